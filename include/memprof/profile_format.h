@@ -1,0 +1,292 @@
+//===- profile_format.h - The layout of a profile file ----------*- C++ -*-===//
+//
+// A profile is a Header followed by records, in the writer's byte order. The
+// runtime maps the file and counts in it, so it is whole at every instant.
+// Records are appended and never move; a reference always points backwards.
+// A reader skips records of unknown kinds, and any bytes at a record's end
+// that it does not know. Not for users.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_PROFILE_FORMAT_H
+#define MEMPROF_PROFILE_FORMAT_H
+
+#include <stdint.h>
+
+namespace mprof::format {
+
+inline constexpr char Magic[8] = {'\x89', 'M', 'P', 'R', 'O', 'F', '\r', '\n'};
+inline constexpr uint32_t Version = 1;
+
+/// A record's offset in the file, divided by RecordAlignment. Zero is none.
+using Ref = uint32_t;
+inline constexpr uint32_t RecordAlignment = 8;
+
+enum HeaderFlags : uint32_t {
+  Finished = 1,  ///< The process called `exit` or returned from `main`.
+  GlibcHeap = 2, ///< The blocks came from glibc's allocator.
+  Snapshot = 4,  ///< A copy that the program asked for while it ran.
+  Merged = 8,    ///< Sums several profiles; the peak is the sum of theirs.
+};
+
+/// The allocator's own figures. Zero until the process finishes or snapshots.
+struct SystemStats {
+  uint64_t HeapSys, HeapInuse, HeapIdle, HeapReleased, ProfilerSys, MaxRss;
+};
+
+/// The heap's peak is noted just before the free that ends it. So the present
+/// is the peak when more bytes are live than at the noted peak, or as many and
+/// `HoldsTies` is zero.
+struct alignas(64) Peak {
+  uint64_t Epoch; ///< How many peaks were noted. Zero: none yet.
+  uint64_t Micros;
+  uint64_t HoldsTies;
+  int64_t Room; ///< The runtime's own.
+};
+
+struct Header {
+  char Magic[8];
+  uint32_t Version;
+  uint32_t HeaderBytes; ///< Where the first record starts.
+  uint64_t UsedBytes;   ///< Where the last record ends. The file may go on.
+  uint32_t Flags;
+  uint32_t Pid;
+  uint64_t RunId; ///< The same for a process and its descendants.
+  uint64_t StartUnixMicros;
+  uint64_t SampleBytes; ///< The latest rate. Each bucket has its own.
+  Ref Command;          ///< A String.
+  uint32_t Reserved;
+  /// Times count from the start. This is the latest that the runtime saw.
+  uint64_t LatestMicros;
+  SystemStats System;
+  format::Peak Peak;
+  /// Lines that name what the profile lacks, ended by a NUL. They are here so
+  /// that a full disk cannot keep them out.
+  char Warnings[1856];
+};
+static_assert(sizeof(Header) == 2048);
+
+enum class Kind : uint32_t {
+  Padding = 1,
+  String,
+  Location,
+  Stack,
+  Type,
+  Label,
+  Arena,
+  Bucket,
+  Counter,
+  Timeline,
+  Warning,
+};
+
+struct Record {
+  format::Kind Kind;
+  uint32_t Bytes; ///< All of the record; a multiple of RecordAlignment.
+};
+
+/// `Length` bytes follow, in no particular encoding.
+struct String {
+  Record Head;
+  uint32_t Length;
+};
+
+struct Location {
+  Record Head;
+  Ref Function; ///< A String: a linker name, mangled where the language does.
+  Ref File;     ///< A String. None in code that was not rebuilt.
+  uint32_t Line;
+};
+
+/// One frame, and through `Caller` those outside it. Equal stacks, locations
+/// and strings may be written more than once.
+struct Stack {
+  Record Head;
+  Ref Caller;
+  Ref Location;
+};
+
+enum FieldFlags : uint32_t {
+  BitField = 1,
+  BaseClass = 2,
+  VtablePointer = 4,
+};
+
+struct Field {
+  Ref Name;     ///< A String. None for a base, or an unnamed member.
+  Ref TypeName; ///< A String.
+  uint64_t OffsetBits;
+  uint64_t SizeBits;
+  uint32_t Alignment;
+  uint32_t Flags;
+};
+
+enum TypeFlags : uint32_t {
+  Union = 1,
+};
+
+/// `FieldCount` Fields follow, by offset. What they leave uncovered is padding.
+struct Type {
+  Record Head;
+  Ref Name;        ///< A String: the canonical name.
+  Ref DisplayName; ///< A String such as `std::map<int, Trade> node`, or none.
+  uint64_t Size;   ///< Zero when it varies, as a coroutine frame's may.
+  Ref Holds;       ///< The user's Type inside a node or control block.
+  uint32_t Alignment;
+  uint32_t Flags;
+  uint32_t FieldCount;
+};
+
+/// One label, and through `Next` the rest of its set. Keys are distinct.
+struct Label {
+  Record Head;
+  Ref Next;
+  Ref Key;   ///< A String.
+  Ref Value; ///< A String.
+};
+
+struct Arena {
+  Record Head;
+  Ref Kind; ///< A String.
+  Ref Name; ///< A String.
+};
+
+/// Sizes up to 16 have a class each, then every 8 bytes up to 128 do, then
+/// every quarter of a power of two.
+constexpr uint32_t sizeClassOf(uint64_t Size) {
+  if (Size <= 16)
+    return static_cast<uint32_t>(Size);
+  if (Size <= 128)
+    return static_cast<uint32_t>(14 + (Size + 7) / 8);
+  const uint32_t Log = 63 - __builtin_clzll(Size - 1);
+  return static_cast<uint32_t>(4 * Log - 1 + ((Size - 1) >> (Log - 2)));
+}
+inline constexpr uint32_t SizeClassCount = sizeClassOf(1ULL << 63) + 1;
+
+constexpr uint64_t largestSizeIn(uint32_t SizeClass) {
+  if (SizeClass <= 16)
+    return SizeClass;
+  if (SizeClass <= 30)
+    return uint64_t{SizeClass - 14} * 8;
+  return uint64_t{5 + (SizeClass - 31) % 4} << (5 + (SizeClass - 31) / 4);
+}
+static_assert(sizeClassOf(128) == 30 && sizeClassOf(129) == 31 &&
+              largestSizeIn(31) == 160 &&
+              largestSizeIn(sizeClassOf(4096)) == 4096);
+
+/// What the blocks of a bucket have in common.
+struct BucketKey {
+  Ref Stack;
+  Ref Type;
+  Ref Labels;
+  Ref Arena;            ///< None: the heap.
+  uint32_t SampleBytes; ///< 1: the counts are exact. More: they are samples.
+  uint32_t SizeClass;
+  /// With `IsArray`, objects = (bytes - calls * Overhead) / the type's size.
+  /// Without, objects = calls.
+  uint32_t Overhead;
+  uint32_t IsArray;
+
+  bool operator==(const BucketKey &) const = default;
+};
+
+struct Amount {
+  uint64_t Calls, Bytes;
+};
+
+/// The cache line that each allocation and free touches.
+struct OwnCounts {
+  Amount Allocated;
+  Amount Freed; ///< By the allocating thread.
+  uint64_t Temporaries;
+  uint64_t Epoch;
+  uint64_t MaxGate; ///< The runtime's own, like the next two.
+  uint32_t Owner;
+  int32_t UntilTimed;
+};
+
+/// One thread's counts for one key. A reader sums buckets with equal keys.
+struct Bucket {
+  Record Head;
+  BucketKey Key;
+  Amount OwnAtPeak; ///< Allocated less Own.Freed, at the peak `Own.Epoch`.
+  uint64_t MaxBytes;
+
+  OwnCounts Own;
+
+  uint64_t MaxCalls;  ///< The live calls when `MaxBytes` was reached.
+  Amount RemoteFreed; ///< By other threads.
+  uint64_t RemoteEpoch;
+  Amount RemoteAtPeak; ///< RemoteFreed at the peak `RemoteEpoch`.
+  /// Free times less allocation times, and the blocks with no free time yet.
+  /// A bucket's first blocks are all timed; later, one stands for several.
+  uint64_t MicrosSum;
+  uint64_t TimedLive;
+};
+static_assert(sizeof(Bucket) == 192 && sizeof(OwnCounts) == 64);
+
+/// A copy of a running bucket may be mid-update, so differences stop at zero.
+constexpr Amount operator-(Amount A, Amount B) {
+  return {A.Calls > B.Calls ? A.Calls - B.Calls : 0,
+          A.Bytes > B.Bytes ? A.Bytes - B.Bytes : 0};
+}
+
+constexpr Amount liveIn(const Bucket &B) {
+  return B.Own.Allocated - B.Own.Freed - B.RemoteFreed;
+}
+
+/// A side that nothing touched since the peak still has its figures of then.
+constexpr Amount atNotedPeak(const Bucket &B, uint64_t Epoch) {
+  return (B.Own.Epoch == Epoch ? B.OwnAtPeak : B.Own.Allocated - B.Own.Freed) -
+         (B.RemoteEpoch == Epoch ? B.RemoteAtPeak : B.RemoteFreed);
+}
+
+/// The most that the bucket ever held.
+constexpr Amount maximumOf(const Bucket &B) {
+  const Amount Live = liveIn(B);
+  return Live.Bytes >= B.MaxBytes ? Live : Amount{B.MaxCalls, B.MaxBytes};
+}
+
+/// The summed lifetimes, where live blocks last until `Now`.
+constexpr uint64_t lifetimeMicros(const Bucket &B, uint64_t Now) {
+  const uint64_t Sum = B.MicrosSum + B.TimedLive * Now;
+  return static_cast<int64_t>(Sum) < 0 ? 0 : Sum;
+}
+
+/// A number of events that the program named and counted itself.
+struct Counter {
+  Record Head;
+  Ref Name; ///< A String.
+  uint32_t Reserved;
+  uint64_t Count;
+};
+
+/// The heap's live bytes at one time; already estimates under sampling.
+struct TimelinePoint {
+  static constexpr uint32_t TypeCount = 8;
+
+  uint64_t Micros;
+  uint64_t LiveBytes;
+  uint64_t TypeBytes[TypeCount];
+  /// The largest Types, then none. These alone may point forwards.
+  Ref Types[TypeCount];
+};
+
+/// `Count` points follow, oldest first, and then room for more. When it fills,
+/// every other point is dropped; a reader ignores points that are out of order.
+/// Neither the peak nor the end is a point: the buckets give those.
+struct Timeline {
+  Record Head;
+  uint32_t Count;
+  uint32_t Reserved;
+};
+
+/// One more line for `Header::Warnings`, from a writer that has the room.
+struct Warning {
+  Record Head;
+  Ref Text; ///< A String.
+};
+
+} // namespace mprof::format
+
+#endif // MEMPROF_PROFILE_FORMAT_H

@@ -1,0 +1,51 @@
+//===- Hints.h - Type hints, from pipeline start to its end -----*- C++ -*-===//
+//
+// The front end leaves hints on functions. They are tied to calls before any
+// optimisation, and found again by location after inlining.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_PASS_HINTS_H
+#define MEMPROF_PASS_HINTS_H
+
+#include <memory>
+
+namespace llvm {
+class CallBase;
+class Constant;
+class DILocation;
+class Module;
+} // namespace llvm
+
+namespace mprof::pass {
+
+/// Runs at pipeline start. Afterwards the optimiser does not merge calls whose
+/// hints differ.
+void attachHints(llvm::Module &M);
+
+/// Emits the abi::Hint of each call that is instrumented. Lives for one run of
+/// the instrumenting pass, and works whether or not `attachHints` ran.
+class HintEmitter {
+public:
+  explicit HintEmitter(llvm::Module &M);
+  ~HintEmitter();
+
+  /// The hint of `Call` itself, or null. It is constant data that a 32-bit
+  /// offset can reach from any function's descriptors.
+  llvm::Constant *hintOfCall(const llvm::CallBase &Call);
+
+  /// The same for a call that was inlined: one link of an inlined-at chain.
+  llvm::Constant *hintOfInlinedCall(const llvm::DILocation &At);
+
+  /// Whether a hint on `Call` or its inlined-at chain names a type by `new` or
+  /// `sizeof`. Such a call keeps its frame, even in tail position.
+  bool namesType(const llvm::CallBase &Call);
+
+private:
+  struct State;
+  std::unique_ptr<State> Self;
+};
+
+} // namespace mprof::pass
+
+#endif // MEMPROF_PASS_HINTS_H
