@@ -1,0 +1,38 @@
+//===- Formats.h - The formats of `memprof export` --------------*- C++ -*-===//
+
+#ifndef MEMPROF_TOOL_EXPORT_FORMATS_H
+#define MEMPROF_TOOL_EXPORT_FORMATS_H
+
+#include "model/Metric.h"
+
+#include <span>
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace mprof {
+
+struct ExportOptions {
+  /// For formats that hold one figure. Never Lifetime.
+  mprof::Metric Metric = Metric::Peak;
+};
+
+using Exporter = void(const Profile &, const ExportOptions &,
+                      llvm::raw_ostream &);
+
+struct ExportFormat {
+  std::string_view Name;
+  std::string_view Description;
+  Exporter *Write;
+  bool IsBinary = false; ///< Not to be written to a terminal.
+};
+
+std::span<const ExportFormat> exportFormats();
+
+Exporter exportJson;
+Exporter exportTyped;
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_EXPORT_FORMATS_H

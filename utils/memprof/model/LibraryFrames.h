@@ -1,0 +1,28 @@
+//===- LibraryFrames.h - Telling the user's code apart ----------*- C++ -*-===//
+//
+// A library frame is one in code that was not rebuilt, in a system header, or
+// in the standard library's namespaces.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_MODEL_LIBRARYFRAMES_H
+#define MEMPROF_TOOL_MODEL_LIBRARYFRAMES_H
+
+#include "model/Profile.h"
+
+namespace mprof {
+
+bool isLibraryFrame(const Profile &P, const Location &Where);
+
+/// A profile's stacks, rewritten.
+struct StackTree {
+  std::vector<StackNode> Nodes; ///< Shaped like Profile::Stacks.
+  std::vector<StackId> NodeOf;  ///< For each of the profile's stacks.
+};
+
+/// Drops the library frames. A stack that has no others stays whole.
+StackTree foldLibraryFrames(const Profile &P);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_MODEL_LIBRARYFRAMES_H

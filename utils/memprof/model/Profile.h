@@ -1,0 +1,231 @@
+//===- Profile.h - A profile in memory --------------------------*- C++ -*-===//
+//
+// What every command and export works on. It knows nothing of files or of
+// reports. Tables hold no duplicates, every id is in range, and entry 0 of a
+// table stands for "none". Text is the program's own bytes: see text/Text.h
+// before printing any.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_MODEL_PROFILE_H
+#define MEMPROF_TOOL_MODEL_PROFILE_H
+
+#include "memprof/profile_format.h"
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mprof {
+
+using FunctionId = uint32_t;
+using LocationId = uint32_t;
+using StackId = uint32_t;
+using TypeId = uint32_t;
+using LabelSetId = uint32_t;
+using AllocatorId = uint32_t;
+
+inline constexpr StackId EmptyStack = 0;
+inline constexpr TypeId UnknownType = 0;
+inline constexpr AllocatorId HeapAllocator = 0;
+
+struct Function {
+  std::string_view LinkageName;
+  std::string_view Name; ///< Demangled, with its parameters.
+};
+
+struct Location {
+  FunctionId Function = 0;
+  uint32_t Line = 0;
+  std::string_view File; ///< Empty in code that was not rebuilt.
+};
+
+/// A frame, and through `Caller` those outside it. A caller has a lower id.
+struct StackNode {
+  StackId Caller = EmptyStack;
+  LocationId Location = 0;
+};
+
+struct Field {
+  std::string_view Name; ///< Empty for a base, or an unnamed member.
+  std::string_view TypeName;
+  uint64_t OffsetBits = 0, SizeBits = 0;
+  uint32_t Alignment = 0;
+  uint32_t Flags = 0; ///< format::FieldFlags.
+};
+
+/// There is one for each pair of name and size.
+struct Type {
+  std::string_view Name;        ///< Canonical. Empty for UnknownType.
+  std::string_view DisplayName; ///< Often empty; see `readableName`.
+  uint64_t Size = 0;            ///< Zero when it varies.
+  TypeId Holds = UnknownType;   ///< The user's type in a node; a lower id.
+  uint32_t Alignment = 0;
+  bool IsUnion = false;
+  std::vector<Field> Fields; ///< By offset, and all within `Size`.
+};
+
+struct Label {
+  std::string_view Key, Value;
+
+  auto operator<=>(const Label &) const = default;
+};
+using LabelSet = std::vector<Label>; ///< Sorted by key; keys are distinct.
+
+struct Allocator {
+  std::string_view Kind, Name;
+};
+
+/// Sums that would overflow stop at the largest value.
+constexpr uint64_t saturatingAdd(uint64_t A, uint64_t B) {
+  return A + B < A ? UINT64_MAX : A + B;
+}
+
+struct Amount {
+  uint64_t Calls = 0, Objects = 0, Bytes = 0;
+
+  Amount &operator+=(const Amount &Other) {
+    Calls = saturatingAdd(Calls, Other.Calls);
+    Objects = saturatingAdd(Objects, Other.Objects);
+    Bytes = saturatingAdd(Bytes, Other.Bytes);
+    return *this;
+  }
+};
+
+struct Counts {
+  Amount Allocated;
+  Amount Freed;  ///< Never more than `Allocated`.
+  Amount AtPeak; ///< Live when the whole heap peaked.
+  /// The most that these blocks ever held. In a sum, an upper bound.
+  Amount Maximum;
+  uint64_t Temporaries = 0;
+  uint64_t LifetimeMicros = 0; ///< Summed; live blocks last until the end.
+
+  Amount live() const {
+    return {Allocated.Calls - Freed.Calls, Allocated.Objects - Freed.Objects,
+            Allocated.Bytes - Freed.Bytes};
+  }
+
+  Counts &operator+=(const Counts &Other) {
+    Allocated += Other.Allocated;
+    Freed += Other.Freed;
+    AtPeak += Other.AtPeak;
+    Maximum += Other.Maximum;
+    Temporaries = saturatingAdd(Temporaries, Other.Temporaries);
+    LifetimeMicros = saturatingAdd(LifetimeMicros, Other.LifetimeMicros);
+    return *this;
+  }
+};
+
+/// What a record's blocks have in common. See format::BucketKey.
+struct RecordKey {
+  StackId Stack = EmptyStack;
+  TypeId Type = UnknownType;
+  LabelSetId Labels = 0;
+  AllocatorId Allocator = HeapAllocator;
+  uint32_t SampleBytes = 1; ///< More than 1: the blocks were sampled.
+  uint32_t SizeClass = 0;   ///< See format::largestSizeIn.
+  uint32_t Overhead = 0;
+  uint32_t IsArray = 0;
+
+  bool operator==(const RecordKey &) const = default;
+};
+
+/// Exact records have distinct keys. Sampled ones may share a key, because
+/// each is unsampled on its own.
+struct Record : RecordKey {
+  Counts Figures;           ///< Estimates, if sampled.
+  uint32_t SampleIndex = 0; ///< See Profile::samplesOf.
+};
+
+struct Counter {
+  std::string_view Name;
+  uint64_t Count = 0;
+};
+
+struct TypeShare {
+  TypeId Type = UnknownType;
+  uint64_t Bytes = 0;
+};
+
+struct TimelinePoint {
+  uint64_t Micros = 0, LiveBytes = 0;
+  std::vector<TypeShare> Types; ///< The largest known ones; <= `LiveBytes`.
+};
+
+/// The facts about the run as a whole.
+struct RunInfo {
+  std::string Command;
+  uint32_t Pid = 0;
+  uint64_t RunId = 0;
+  uint64_t StartUnixMicros = 0;
+  uint64_t DurationMicros = 0;
+  uint64_t PeakMicros = 0;  ///< At most `DurationMicros`.
+  uint64_t SampleBytes = 1; ///< The latest rate. Each record has its own.
+  bool Finished = false, GlibcHeap = false, Snapshot = false, Merged = false;
+  format::SystemStats System = {};
+};
+
+/// Made by a ProfileBuilder. It can be moved but not copied, since its text
+/// is views into `Strings`.
+struct Profile {
+  Profile() = default;
+  Profile(Profile &&) = default;
+  Profile &operator=(Profile &&) = default;
+
+  RunInfo Run;
+  std::vector<std::string> Warnings;
+
+  std::vector<Function> Functions;
+  std::vector<Location> Locations;
+  std::vector<StackNode> Stacks;
+  std::vector<Type> Types;
+  std::vector<LabelSet> LabelSets;
+  std::vector<Allocator> Allocators; ///< The heap, then arenas in file order.
+  std::vector<Record> Records;       ///< None is without an allocation.
+  std::vector<Counter> Counters;
+  /// Oldest first. It has neither the peak nor the end: the records give those.
+  std::vector<TimelinePoint> Timeline;
+
+  std::vector<Counts> Samples;
+  std::deque<std::string> Strings;
+
+  /// Whether any figure is an estimate. Every output must then say so.
+  bool isEstimated() const { return Run.SampleBytes > 1 || !Samples.empty(); }
+
+  /// What the runtime counted, before unsampling.
+  const Counts &samplesOf(const Record &R) const {
+    return R.SampleBytes > 1 ? Samples[R.SampleIndex] : R.Figures;
+  }
+
+  const Location &innermost(StackId Stack) const {
+    return Locations[Stacks[Stack].Location];
+  }
+
+  std::string_view functionName(const Location &Where) const {
+    return Functions[Where.Function].Name;
+  }
+
+  Counts totals(AllocatorId Id = HeapAllocator) const {
+    Counts Sum;
+    for (const Record &R : Records)
+      if (R.Allocator == Id)
+        Sum += R.Figures;
+    return Sum;
+  }
+};
+
+/// The frames of a stack, innermost first.
+inline std::vector<LocationId> framesOf(const std::vector<StackNode> &Nodes,
+                                        StackId Stack) {
+  std::vector<LocationId> Frames;
+  for (; Stack != EmptyStack; Stack = Nodes[Stack].Caller)
+    Frames.push_back(Nodes[Stack].Location);
+  return Frames;
+}
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_MODEL_PROFILE_H

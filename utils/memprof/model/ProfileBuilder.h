@@ -1,0 +1,60 @@
+//===- ProfileBuilder.h - Makes a Profile -----------------------*- C++ -*-===//
+//
+// Each `add` returns the id of an equal entry where there is one. Text is
+// copied. Ids passed in must come from the same builder.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_MODEL_PROFILEBUILDER_H
+#define MEMPROF_TOOL_MODEL_PROFILEBUILDER_H
+
+#include "model/Profile.h"
+
+#include <memory>
+
+namespace mprof {
+
+class ProfileBuilder {
+public:
+  ProfileBuilder();
+  ~ProfileBuilder();
+
+  RunInfo &run() { return Result.Run; }
+  const Profile &profile() const { return Result; }
+
+  /// Text that lives as long as the profile. Passing it back costs no hashing
+  /// of its bytes, however long it is.
+  std::string_view addString(std::string_view Text);
+  LocationId addLocation(std::string_view LinkageName, std::string_view File,
+                         uint32_t Line);
+  StackId addStack(StackId Caller, LocationId Location);
+  /// Drops a layout that does not fit in the type.
+  TypeId addType(Type T);
+  /// Of labels with one key, the first stays.
+  LabelSetId addLabels(LabelSet Labels);
+  AllocatorId addArena(std::string_view Kind, std::string_view Name);
+
+  /// Takes what the runtime counted. Works out objects and estimates itself.
+  void addRecord(const RecordKey &Key, Counts Counted);
+  void addCounter(std::string_view Name, uint64_t Count);
+  /// Ignores a point that is older than the last one.
+  void addTimelinePoint(TimelinePoint Point);
+  void addWarning(std::string_view Text);
+
+  void reserveRecords(size_t Count);
+
+  /// The builder is of no use afterwards.
+  Profile finish();
+
+private:
+  struct Indexes;
+
+  FunctionId addFunction(std::string_view LinkageName);
+
+  Profile Result;
+  std::unique_ptr<Indexes> Index;
+};
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_MODEL_PROFILEBUILDER_H

@@ -1,0 +1,25 @@
+//===- Names.h - Shorter names for people -----------------------*- C++ -*-===//
+//
+// The results still need `printable`, and different things may share one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_TEXT_NAMES_H
+#define MEMPROF_TOOL_TEXT_NAMES_H
+
+#include "model/Profile.h"
+
+namespace mprof {
+
+/// `std::string` for `std::basic_string<char>`, and so on, wherever it occurs.
+std::string readableName(std::string_view CanonicalName);
+
+/// The same for the display name, if there is one; `<unknown>` for no type.
+std::string readableName(const Type &T);
+
+/// `ns::Box::put` for `void ns::Box<int>::put<long>(long) const`.
+std::string shortFunctionName(std::string_view Demangled);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_TEXT_NAMES_H
