@@ -1,0 +1,54 @@
+# Each folder here is a lit suite and one CTest test, but for unit/, whose files
+# make one GoogleTest program.
+
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+find_package(GTest QUIET)
+find_program(MEMPROF_LIT NAMES lit lit.py llvm-lit NAMES_PER_DIR
+  HINTS ${MEMPROF_LLVM_BIN} ${MEMPROF_LLVM_BIN}/../build/utils/lit)
+find_program(MEMPROF_FILECHECK FileCheck
+  PATHS ${MEMPROF_LLVM_BIN} NO_DEFAULT_PATH)
+
+set(have_test_tools OFF)
+if(Python3_FOUND AND GTest_FOUND AND MEMPROF_LIT AND MEMPROF_FILECHECK)
+  set(have_test_tools ON)
+endif()
+option(MEMPROF_BUILD_TESTS "Build the tests" ${have_test_tools})
+set(MEMPROF_TEST_TOOL ${PROJECT_BINARY_DIR}/bin/memprof CACHE FILEPATH
+  "The memprof command that the tests read profiles with")
+
+if(NOT MEMPROF_BUILD_TESTS)
+  message(STATUS "MemProf's tests are off (MEMPROF_BUILD_TESTS)")
+  return()
+elseif(NOT have_test_tools)
+  message(FATAL_ERROR "The tests need Python 3.9, GoogleTest, lit and "
+                      "FileCheck. utils/check installs them.")
+endif()
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(FILTER suites EXCLUDE REGEX "\\.|^(Inputs|unit|__pycache__)$")
+foreach(suite IN LISTS suites)
+  add_test(NAME ${suite}
+    COMMAND ${Python3_EXECUTABLE} ${MEMPROF_LIT} --verbose
+            ${CMAKE_CURRENT_BINARY_DIR}/${suite})
+  # lit uses every core by itself.
+  set_tests_properties(${suite} PROPERTIES RUN_SERIAL ON TIMEOUT 900)
+endforeach()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+if(unit_sources AND MEMPROF_BUILD_TOOL)
+  add_executable(memprof_unit_tests ${unit_sources})
+  set_target_properties(memprof_unit_tests PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  # Optimising GoogleTest's macros takes far longer than running them.
+  target_compile_options(memprof_unit_tests PRIVATE -O0)
+  target_include_directories(memprof_unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(memprof_unit_tests PRIVATE
+    memprof_options
+    GTest::gtest_main
+  )
+  include(GoogleTest)
+  gtest_discover_tests(memprof_unit_tests
+    TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endif()

@@ -1,0 +1,51 @@
+"""Configures lit. RUN lines are bash; docs/building.md lists the substitutions."""
+
+import os
+import sys
+
+import lit.formats
+
+source, build, llvm = config.memprof_source, config.memprof_build, config.llvm_bin
+
+config.name = "MemProf"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = f"{source}/test"
+config.test_exec_root = f"{build}/test"
+
+# FileCheck, not, split-file and lld come from the LLVM that the plugin is for.
+config.environment["PATH"] = os.pathsep.join([llvm, config.environment["PATH"]])
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["LC_ALL"] = "C.UTF-8"
+
+config.available_features |= {f"llvm-{config.llvm_major}", os.uname().machine}
+
+expect = f"{sys.executable} -S {source}/test/expect.py {config.memprof_tool}"
+profile_test = (
+    "profile_test() { rm -rf %t.profiles && mkdir %t.profiles"
+    ' && case %s in *.c) %cc %s "$@" -o %t ;; *) %cxx %s "$@" -o %t ;; esac'
+    " && MEMPROF_OUTPUT=%t.profiles/%''p.mprof %t"  # The quotes hide %p from lit.
+    " && %expect %s %t.profiles; } && profile_test"
+)
+
+# lit applies these in order, so one may use those below it.
+config.substitutions += [
+    ("%profile_test", profile_test),
+    ("%expect", expect),
+    ("%run", "env MEMPROF_OUTPUT=%t.mprof"),
+    ("%cc", f"{build}/bin/memprof-cc"),
+    ("%cxx", f"{build}/bin/memprof-c++"),
+    ("%plain_cc", f"{llvm}/clang"),
+    ("%plain_cxx", f"{llvm}/clang++"),
+    ("%opt", f"{llvm}/opt"),
+    ("%plugin", f"{build}/lib/MemProf.so"),
+    ("%lib", f"{build}/lib"),
+    ("%include", f"{source}/include"),
+    ("%memprof", config.memprof_tool),
+    ("%python", sys.executable),
+    ("%build", build),
+    ("%checkout", source),
+    ("%version", config.memprof_version),
+    ("%llvm_major", config.llvm_major),
+]

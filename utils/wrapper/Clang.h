@@ -1,0 +1,23 @@
+//===- Clang.h - Finding the matching Clang ---------------------*- C++ -*-===//
+//
+// The plugin loads only into the major version of Clang that it was built for.
+// Any other would fail on a missing symbol, or crash.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MPROF_WRAPPER_CLANG_H
+#define MPROF_WRAPPER_CLANG_H
+
+#include "Arguments.h"
+
+namespace mprof::wrapper {
+
+enum class Language { C, Cxx };
+
+/// Returns the start of a command that runs Clang for \p Source. Throws a
+/// std::runtime_error that names the version needed.
+Words findClang(Language Source);
+
+} // namespace mprof::wrapper
+
+#endif // MPROF_WRAPPER_CLANG_H
