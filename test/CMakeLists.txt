@@ -1,7 +1,13 @@
-# Each folder here is a lit suite and one CTest test, but for unit/, whose files
-# make one GoogleTest program.
+# Each file is a lit test and a CTest test of its own, but for those in Inputs/
+# and in unit/, which make one GoogleTest program.
 
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  # A version manager's shim would cost more than most tests.
+  execute_process(
+    COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"
+    OUTPUT_VARIABLE Python3_EXECUTABLE)
+endif()
 find_package(GTest QUIET)
 find_program(MEMPROF_LIT NAMES lit lit.py llvm-lit NAMES_PER_DIR
   HINTS ${MEMPROF_LLVM_BIN} ${MEMPROF_LLVM_BIN}/../build/utils/lit)
@@ -26,14 +32,15 @@ endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(FILTER suites EXCLUDE REGEX "\\.|^(Inputs|unit|__pycache__)$")
-foreach(suite IN LISTS suites)
-  add_test(NAME ${suite}
-    COMMAND ${Python3_EXECUTABLE} ${MEMPROF_LIT} --verbose
-            ${CMAKE_CURRENT_BINARY_DIR}/${suite})
-  # lit uses every core by itself.
-  set_tests_properties(${suite} PROPERTIES RUN_SERIAL ON TIMEOUT 900)
+file(GLOB_RECURSE lit_tests CONFIGURE_DEPENDS
+  RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp *.ll *.test)
+list(FILTER lit_tests EXCLUDE REGEX "(^|/)(Inputs|unit)/")
+foreach(name IN LISTS lit_tests)
+  add_test(NAME ${name}
+    COMMAND ${Python3_EXECUTABLE} ${MEMPROF_LIT} --verbose --workers=1
+            --skip-test-time-recording ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  set_tests_properties(${name} PROPERTIES
+    SKIP_REGULAR_EXPRESSION "UNSUPPORTED: MemProf ::" TIMEOUT 900)
 endforeach()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
@@ -50,5 +57,5 @@ if(unit_sources AND MEMPROF_BUILD_TOOL)
   )
   include(GoogleTest)
   gtest_discover_tests(memprof_unit_tests
-    TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    TEST_PREFIX unit/ DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endif()

@@ -1,4 +1,5 @@
-# Gives the build tree the headers of an installed prefix.
+# Gives the build tree what an installed prefix has besides the binaries: headers,
+# the CMake package and the pkg-config data. None of it holds an absolute path.
 
 set(public_headers memprof.h memprof.hpp typed.h)
 
@@ -13,3 +14,16 @@ endforeach()
 # other packages' headers and would change what their programs are built from.
 file(CREATE_LINK ../../../include/memprof
      ${PROJECT_BINARY_DIR}/lib/memprof/include/memprof SYMBOLIC)
+
+set(templates ${CMAKE_CURRENT_LIST_DIR})
+configure_file(${templates}/wrong_compiler.h.in lib/memprof/wrong_compiler.h @ONLY)
+configure_file(${templates}/memprof.pc.in lib/pkgconfig/memprof.pc @ONLY)
+configure_file(${templates}/MemProfConfig.cmake.in
+  lib/cmake/MemProf/MemProfConfig.cmake @ONLY)
+configure_file(${templates}/MemProfTarget.cmake
+  lib/cmake/MemProf/MemProfTarget.cmake COPYONLY)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(
+  ${PROJECT_BINARY_DIR}/lib/cmake/MemProf/MemProfConfigVersion.cmake
+  COMPATIBILITY SameMajorVersion)

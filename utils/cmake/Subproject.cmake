@@ -28,3 +28,18 @@ set(CMAKE_CXX_EXTENSIONS ON)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_UNITY_BUILD OFF)
+
+# Defines the targets that find_package(MemProf) would.
+function(memprof_export_to_enclosing_project)
+  include(${PROJECT_SOURCE_DIR}/utils/cmake/MemProfTarget.cmake)
+  memprof_define_target(${PROJECT_BINARY_DIR}/lib ${MEMPROF_LLVM_MAJOR})
+
+  # Ninja holds compiles back only for a custom target, not for a library.
+  add_custom_target(memprof_ready)
+  add_dependencies(memprof_ready
+    MemProf MemProfFrontend memprof_rt memprof_rt_link)
+  add_dependencies(MemProf::MemProf memprof_ready)
+  if(TARGET memprof)
+    add_executable(MemProf::memprof ALIAS memprof)
+  endif()
+endfunction()

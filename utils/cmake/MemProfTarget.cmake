@@ -1,0 +1,46 @@
+# MemProf::MemProf adds to a target what memprof-cc adds to a command line.
+# utils/wrapper/Command.cpp gives the reasons for the flags and their order.
+
+# Sets `out` to a generator expression: is this file compiled as `language` by
+# Clang `major`?
+function(_memprof_compiler_matches out language major)
+  math(EXPR next "${major} + 1")
+  set(version "$<${language}_COMPILER_VERSION>")
+  string(JOIN "," terms
+    "$<COMPILE_LANG_AND_ID:${language},Clang>"
+    "$<VERSION_GREATER_EQUAL:${version},${major}>"
+    "$<VERSION_LESS:${version},${next}>")
+  set(${out} "$<AND:${terms}>" PARENT_SCOPE)
+endfunction()
+
+function(memprof_define_target lib major)
+  _memprof_compiler_matches(c_matches C ${major})
+  _memprof_compiler_matches(cxx_matches CXX ${major})
+  set(matches "$<OR:${c_matches},${cxx_matches}>")
+  set(mismatches "$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<NOT:${matches}>>")
+  set(stand_in "${lib}/memprof/libmemprof_rt.so")
+
+  add_library(MemProf::MemProf INTERFACE IMPORTED GLOBAL)
+  target_include_directories(MemProf::MemProf INTERFACE "${lib}/memprof/include")
+  target_compile_options(MemProf::MemProf INTERFACE
+    "$<${matches}:-fplugin=${lib}/MemProf.so>"
+    "$<${matches}:-fpass-plugin=${lib}/MemProf.so>"
+    "$<${mismatches}:--include=${lib}/memprof/wrong_compiler.h>")
+  target_link_options(MemProf::MemProf INTERFACE
+    "-Wl,--push-state,--no-as-needed,${stand_in},--pop-state")
+  # Before policy CMP0099, a static library passes on only these.
+  target_link_libraries(MemProf::MemProf INTERFACE "-Wl,\"${stand_in}\"")
+  if(NOT lib STREQUAL "/usr/lib")
+    target_link_libraries(MemProf::MemProf INTERFACE "-Wl,-rpath,\"${lib}\"")
+  endif()
+  set_property(GLOBAL PROPERTY MEMPROF_PLUGIN "${lib}/MemProf.so")
+endfunction()
+
+# Leaves the given source files uninstrumented in this folder's targets.
+function(memprof_skip_sources)
+  get_property(plugin GLOBAL PROPERTY MEMPROF_PLUGIN)
+  set(options "$<TARGET_PROPERTY:COMPILE_OPTIONS>")
+  set(instrumented "$<IN_LIST:-fplugin=${plugin},${options}>")
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
+    "$<${instrumented}:-mllvm>" "$<${instrumented}:-mprof-skip-file>")
+endfunction()

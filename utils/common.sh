@@ -1,0 +1,102 @@
+# What utils/demo, utils/check, utils/lint and .ci/run share: installing the
+# packages of utils/packages.txt, and configuring a build tree.
+# shellcheck shell=bash
+
+checkout=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.." && pwd)
+supported_llvms=(22 21 20 19)
+
+say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+
+die() {
+  say "$@"
+  exit 2
+}
+
+# Prints the comment that the running script starts with.
+usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
+
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+is_installed() {
+  dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null |
+    grep -qx installed
+}
+
+run_apt() {
+  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@")
+  if ((EUID == 0)); then
+    "${command[@]}" >&2
+  elif command -v sudo >/dev/null; then
+    sudo "${command[@]}" >&2
+  else
+    die "there is no sudo; as root, run: apt-get $*"
+  fi
+}
+
+# A failed update is not fatal: one dead source rarely holds what we need.
+update_package_lists() {
+  [[ ${lists_are_fresh-} ]] || run_apt update || true
+  lists_are_fresh=yes
+}
+
+# Sets llvm to the newest version that is installed, or else that apt offers.
+# Without apt it stays empty, and CMake chooses.
+choose_llvm() {
+  llvm=
+  has_apt || return 0
+  for llvm in "${supported_llvms[@]}"; do
+    if is_installed "llvm-$llvm-dev"; then return; fi
+  done
+  say "no supported LLVM is installed; asking apt for one"
+  update_package_lists
+  for llvm in "${supported_llvms[@]}"; do
+    if apt-cache show "llvm-$llvm-dev" &>/dev/null; then return; fi
+  done
+  die "apt offers none of LLVM ${supported_llvms[*]}; add a source that does"
+}
+
+# usage: list_packages JOB...
+list_packages() {
+  local job
+  for job; do
+    sed -n "s/^$job  *//p" "$checkout/utils/packages.txt"
+  done | sed "s/N/${llvm:-${supported_llvms[0]}}/g" | xargs -n 1 | sort -u
+}
+
+# usage: install_packages JOB...
+install_packages() {
+  local wanted package missing=()
+  mapfile -t wanted < <(list_packages "$@")
+  if ! has_apt; then
+    say "this is not Debian, so nothing is installed for you. You need LLVM" \
+      "and Clang (one of ${supported_llvms[*]}) with their headers, and" \
+      "your system's packages for: ${wanted[*]}"
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing ${missing[*]}"
+  update_package_lists
+  run_apt install --yes --no-install-recommends "${missing[@]}"
+}
+
+# usage: configure FOLDER [CMAKE-OPTION...]
+# A tree that exists keeps its generator and its LLVM.
+configure() {
+  local folder=$1 options=("${@:2}")
+  if [[ ! -e $folder/CMakeCache.txt ]]; then
+    if command -v ninja >/dev/null; then options+=(-G Ninja); fi
+    if [[ -d /usr/lib/llvm-$llvm ]]; then
+      options+=("-DLLVM_DIR=/usr/lib/llvm-$llvm/lib/cmake/llvm")
+    fi
+  fi
+  cmake -S "$checkout" -B "$folder" --log-level=WARNING "${options[@]}" >&2
+}
+
+# usage: build FOLDER [CMAKE-BUILD-OPTION...]
+build() {
+  cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
+    "${@:2}" >&2
+}
