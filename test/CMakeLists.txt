@@ -53,6 +53,7 @@ if(unit_sources AND MEMPROF_BUILD_TOOL)
   target_include_directories(memprof_unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(memprof_unit_tests PRIVATE
     memprof_options
+    memprof_tool
     GTest::gtest_main
   )
   include(GoogleTest)

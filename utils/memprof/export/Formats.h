@@ -16,6 +16,8 @@ namespace mprof {
 struct ExportOptions {
   /// For formats that hold one figure. Never Lifetime.
   mprof::Metric Metric = Metric::Peak;
+  /// For formats that hold one allocator.
+  AllocatorId Allocator = HeapAllocator;
 };
 
 using Exporter = void(const Profile &, const ExportOptions &,

@@ -20,8 +20,16 @@ struct StackTree {
   std::vector<StackId> NodeOf;  ///< For each of the profile's stacks.
 };
 
-/// Drops the library frames. A stack that has no others stays whole.
-StackTree foldLibraryFrames(const Profile &P);
+/// Drops the frames whose location is set in `IsDropped`. A stack that has no
+/// others stays whole.
+StackTree dropFrames(const Profile &P, const std::vector<bool> &IsDropped);
+
+/// For each location, whether it is a library frame.
+std::vector<bool> findLibraryFrames(const Profile &P);
+
+inline StackTree foldLibraryFrames(const Profile &P) {
+  return dropFrames(P, findLibraryFrames(P));
+}
 
 } // namespace mprof
 

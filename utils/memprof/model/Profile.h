@@ -119,6 +119,10 @@ struct Counts {
   }
 };
 
+constexpr uint64_t smallestSizeIn(uint32_t SizeClass) {
+  return SizeClass == 0 ? 0 : format::largestSizeIn(SizeClass - 1) + 1;
+}
+
 /// What a record's blocks have in common. See format::BucketKey.
 struct RecordKey {
   StackId Stack = EmptyStack;

@@ -1,0 +1,133 @@
+"""Writes profiles with chosen figures: make_profiles.py DESCRIPTION FOLDER.
+
+It shares no code with the runtime or the tool. It reads the lines of
+DESCRIPTION that start with `>`; each is a word and then `key=value` terms,
+quoted as in a shell, where `\\xNN` is a byte:
+
+  > profile NAME pid=42 command=./app sample=1 flags=3 warning=TEXT
+  > type NAME size=16 align=8 holds=TYPE display=TEXT
+  > field NAME type=int offset=0 size=4 align=4 flags=0
+  > blocks type=TYPE size=16 calls=3 freed=1 peak=2 temporary=1 lifetime=9
+        stack=inner@a.c:3/outer@a.c:9 label=KEY:VALUE arena=KIND:NAME array=1
+  > counter NAME count=3
+
+A field belongs to the type above it, and `_` is no name. Sizes are in bytes,
+or with `b` in bits. `freed`, `peak` and `temporary` count blocks.
+"""
+
+import re
+import shlex
+import struct
+import sys
+
+HEADER_BYTES = 2048
+STRING, LOCATION, STACK, TYPE, LABEL, ARENA, BUCKET, COUNTER = range(2, 10)
+FINISHED_ON_GLIBC = 3
+
+
+def size_class(size):
+    if size <= 16:
+        return size
+    if size <= 128:
+        return 14 + (size + 7) // 8
+    log = (size - 1).bit_length() - 1
+    return 4 * log - 1 + ((size - 1) >> (log - 2))
+
+
+def bits(text):
+    return int(text[:-1]) if text.endswith("b") else 8 * int(text)
+
+
+def encode(text):
+    return re.sub(rb"\\x(..)", lambda m: bytes.fromhex(m[1].decode()), text.encode())
+
+
+class Profile:
+    def __init__(self, pid=42, command="./app", sample=1, flags=FINISHED_ON_GLIBC, warning=""):
+        self.body = bytearray()
+        self.pid, self.sample, self.flags = int(pid), int(sample), int(flags)
+        self.command, self.warning = self.string(command), warning
+        self.declared, self.written = {}, {"": 0}
+
+    def add(self, kind, payload):
+        ref = (HEADER_BYTES + len(self.body)) // 8
+        payload += bytes(-len(payload) % 8)
+        self.body += struct.pack("II", kind, 8 + len(payload)) + payload
+        return ref
+
+    def string(self, text):
+        data = encode(text)
+        return self.add(STRING, struct.pack("I", len(data)) + data) if data else 0
+
+    def pair(self, text):
+        return [self.string(part) for part in text.split(":", 1)]
+
+    def stack(self, frames):
+        caller = 0
+        for frame in reversed(re.findall(r"([^@/]+)(?:@(.*?):(\d+))?(?:/|$)", frames)):
+            function, file, line = frame
+            where = struct.pack("III", self.string(function), self.string(file), int(line or 0))
+            caller = self.add(STACK, struct.pack("II", caller, self.add(LOCATION, where)))
+        return caller
+
+    def type_ref(self, key):
+        if key not in self.written:
+            head, fields = self.declared[key]
+            self.written[key] = self.add(TYPE, head + struct.pack("I", len(fields)) + b"".join(fields))
+        return self.written[key]
+
+    def type(self, key, size, align=8, holds="", display="", name=""):
+        self.fields = []
+        names = self.string(name or key), self.string(display)
+        self.declared[key] = struct.pack("IIQIII", *names, int(size), self.type_ref(holds), int(align), 0), self.fields
+
+    def field(self, name, type, offset, size, align=0, flags=0):
+        names = self.string(name.strip("_")), self.string(type)
+        self.fields.append(struct.pack("IIQQII", *names, bits(offset), bits(size), int(align or size), int(flags)))
+
+    def counter(self, name, count):
+        self.add(COUNTER, struct.pack("IIQ", self.string(name), 0, int(count)))
+
+    def blocks(self, size, calls, freed=0, peak=None, temporary=0, lifetime=0, type="", stack="",
+               label="", arena="", array=0, sample=None):  # fmt: skip
+        size, calls, freed = int(size), int(calls), int(freed)
+        peak = calls - freed if peak is None else int(peak)
+        if type and type not in self.declared:
+            self.type(type, size)
+        label_ref = self.add(LABEL, struct.pack("III", 0, *self.pair(label))) if label else 0
+        arena_ref = self.add(ARENA, struct.pack("II", *self.pair(arena))) if arena else 0
+        key = [self.stack(stack), self.type_ref(type), label_ref, arena_ref]
+        key += [int(sample or self.sample), size_class(size), 0, int(array)]
+        at_peak = [peak, peak * size, peak * size]
+        own = [calls, calls * size, freed, freed * size, int(temporary), 1, 0, 0]
+        rest = [peak, 0, 0, 0, 0, 0, int(lifetime), 0]
+        self.add(BUCKET, struct.pack("8I19Q", *key, *at_peak, *own, *rest))
+
+    def contents(self):
+        header = struct.pack("8sIIQ", b"\x89MPROF\r\n", 1, HEADER_BYTES, HEADER_BYTES + len(self.body))
+        header += struct.pack("IIQQQIIQ", self.flags, self.pid, 1, 1, self.sample, self.command, 0, 5000)
+        header = header.ljust(128, b"\0") + struct.pack("QQQ", 1, 2000, 1)
+        header = header.ljust(192, b"\0") + encode(self.warning)
+        return header.ljust(HEADER_BYTES, b"\0") + self.body
+
+
+def main(description, folder):
+    profiles = {}
+    with open(description, encoding="utf-8") as lines:
+        for line in lines:
+            if not line.startswith("> "):
+                continue
+            word, *terms = shlex.split(line[2:])
+            names = [] if word == "blocks" else [terms.pop(0)]
+            options = dict(term.split("=", 1) for term in terms)
+            if word == "profile":
+                current = profiles[names[0]] = Profile(**options)
+            else:
+                getattr(current, word)(*names, **options)
+    for name, profile in profiles.items():
+        with open(f"{folder}/{name}", "wb") as file:
+            file.write(profile.contents())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,253 @@
+//===- Main.cpp - The command line of `memprof` ---------------------------===//
+
+#include "commands/ArgumentParser.h"
+#include "commands/Commands.h"
+#include "commands/Files.h"
+#include "text/Units.h"
+
+#include "llvm/Config/llvm-config.h"
+
+using namespace mprof;
+
+namespace {
+
+template <class Number>
+void addSize(Command &C, const char *Names, Number &Into, const char *Help) {
+  C.number({Names, "SIZE", Help}, Into, parseBytes,
+           "a size such as 4096 or 64M");
+}
+
+template <class Number>
+void addCount(Command &C, const char *Names, Number &Into, const char *Help) {
+  C.number({Names, "N", Help}, Into, parseCount, "a whole number");
+}
+
+/// `Last` is the last of the metrics that make sense here.
+void addMetric(Command &C, const char *Names, Metric &Into, Metric Last,
+               const char *Help) {
+  std::vector<std::string_view> Choices;
+  for (const MetricInfo &Info : Metrics)
+    if (Info.Metric <= Last)
+      Choices.push_back(Info.Name);
+  C.choice({Names, "METRIC", Help}, Choices,
+           [&Into](size_t At) { Into = Metrics[At].Metric; });
+}
+
+void addFiles(Command &C, Paths &Into) {
+  C.positional("FILE", Into,
+               "Profiles, or folders of them; several are merged");
+}
+
+void addQuery(Command &C, Query &Q) {
+  SelectionOptions &Select = Q.Select;
+  C.group("Which blocks");
+  C.list({"-t,--type", "GLOB", "Only those of such a type"}, Select.Types);
+  C.list({"-f,--function", "GLOB",
+          "Only those with such a function in their stack"},
+         Select.Functions);
+  C.list({"--label", "KEY=GLOB", "Only those with such a label"},
+         Select.Labels);
+  C.text({"--allocator", "NAME", "An arena's, in place of the heap's"},
+         Select.Allocator);
+  C.flag("--group-nodes", Select.GroupNodes,
+         "Count a container's node as the type that it holds");
+
+  DisplayOptions &Display = Q.Display;
+  C.group("Output");
+  addCount(C, "-n,--top", Display.Top, "Rows in each list; 0 for all");
+  addCount(C, "--depth", Display.Depth,
+           "Frames in each stack; 0 for all (default: 8)");
+  C.flag("--all-frames", Select.AllFrames, "Keep library frames");
+  C.list({"--fold", "GLOB", "Fold such functions or files away too"},
+         Select.Folds);
+  C.flag("--full-names", Display.FullNames,
+         "Canonical types, and functions with parameters");
+  addCount(C, "--width", Display.Width, "Columns to fit; 0 for no limit");
+  C.choice({"--color", "WHEN", "When to use colour (default: auto)"},
+           {"auto", "always", "never"}, [&Display](size_t At) {
+             Display.Colour = At == 0 ? std::nullopt : std::optional(At == 1);
+           });
+  C.flag("--json", Display.Json, "Print JSON");
+}
+
+void addReportOptions(Command &C, ReportOptions &O) {
+  C.choice({"-b,--by", "KEY", "What to group by (default: an overview)"},
+           {DimensionNames.begin(), DimensionNames.end()},
+           [&O](size_t At) { O.By.push_back(static_cast<Dimension>(At)); });
+  addMetric(C, "-s,--sort", O.Order, Metric::Lifetime,
+            "What to rank by (default: peak)");
+  C.flag("--layout", O.Layouts, "Show each listed type's fields and padding");
+  addQuery(C, O);
+}
+
+void addRun(ArgumentParser &Parser, RunOptions &O) {
+  Command C = Parser.add(
+      "run", "Run a program, then report on it and its children",
+      "  memprof run -- ./app input.txt\n"
+      "  memprof run --sample 512k --sort live -- python3 uses_extension.py",
+      [&O] { return runProgram(O); }, &O.Command);
+  C.text({"-o,--output", "PATH",
+          "The profile; %p is the pid, %e the program's name"},
+         O.Output);
+  C.text(
+      {"--report", "PATH", "Where the report goes (default: standard error)"},
+      O.ReportPath);
+  addSize(C, "--sample", O.SampleBytes,
+          "Mean bytes between samples (default: 1, exact)");
+  C.flag("--no-preload", O.NoPreload, "Do not preload the runtime");
+  addReportOptions(C, O);
+}
+
+void addReport(ArgumentParser &Parser, ReportOptions &O) {
+  Command C = Parser.add(
+      "report", "Show what owns the peak, what leaked or what churns",
+      "  memprof report app.mprof\n"
+      "  memprof report app.mprof --sort live --by stack\n"
+      "  memprof report app.mprof --type 'geo::*' --sort calls",
+      [&O] { return runReport(O); });
+  addFiles(C, O.Files);
+  addReportOptions(C, O);
+}
+
+void addTop(ArgumentParser &Parser, TopOptions &O) {
+  Command C =
+      Parser.add("top", "Watch a running process's live bytes by type",
+                 "  memprof top $(pidof server)\n"
+                 "  memprof top server.mprof --interval 10 --count 6 --json",
+                 [&O] { return runTop(O); });
+  C.positional("TARGET", O.Target,
+               "A profile, or the pid of the process writing one");
+  C.number({"-i,--interval", "SECONDS", "Time between readings (default: 1)"},
+           O.IntervalSeconds, parseSeconds, "a time such as 2, 0.5s or 100ms");
+  addCount(C, "-c,--count", O.Count,
+           "Stop after N readings (default: when it ends)");
+  addQuery(C, O);
+}
+
+void addAdvise(ArgumentParser &Parser, Query &O) {
+  Command C =
+      Parser.add("advise", "List fixes, by the bytes or calls that they save",
+                 "  memprof advise app.mprof\n"
+                 "  memprof advise app.mprof --function 'parse*' --top 20",
+                 [&O] { return runAdvise(O); });
+  addFiles(C, O.Files);
+  addQuery(C, O);
+}
+
+void addDiff(ArgumentParser &Parser, DiffOptions &O) {
+  Command C = Parser.add(
+      "diff", "Compare two profiles by type and by stack",
+      "  memprof diff old.mprof new.mprof\n"
+      "  memprof diff old.mprof new.mprof --metric calls --max-growth 5%",
+      [&O] { return runDiff(O); });
+  C.positional("OLD", O.Old, "The profile from before, or a folder of them");
+  C.positional("NEW", O.New, "The one from after");
+  addMetric(C, "-m,--metric", O.Metric, Metric::Temporaries,
+            "What to compare (default: peak)");
+  C.text({"--max-growth", "LIMIT",
+          "Exit with 1 if the total grew by more: 5% or 1M"},
+         O.MaxGrowth);
+  addQuery(C, O);
+}
+
+void addCheck(ArgumentParser &Parser, CheckOptions &O) {
+  Command C = Parser.add(
+      "check", "Exit with 1 if a profile is over a budget",
+      "  memprof check app.mprof --max-peak 64M\n"
+      "  memprof check app.mprof --max-live 0 --suppressions lsan.supp\n"
+      "  memprof check app.mprof --type 'ast::*' --per-type --max-calls 10k",
+      [&O] { return runCheck(O); });
+  addFiles(C, O.Files);
+  addSize(C, "--max-peak", O.MaxPeak,
+          "Limit on the bytes held when the heap peaked");
+  addSize(C, "--max-live", O.MaxLive, "Limit on live bytes; 0 finds leaks");
+  addSize(C, "--max-bytes", O.MaxBytes, "Limit on the bytes ever allocated");
+  addCount(C, "--max-calls", O.MaxCalls, "Limit on the blocks ever allocated");
+  C.flag("--per-type", O.PerType, "Hold each type to the limits on its own");
+  C.list(
+      {"--suppressions", "FILE", "Leaks to excuse, in LeakSanitizer's format"},
+      O.Suppressions);
+  C.flag("--count-pools", O.CountPools,
+         "Count what the standard libraries keep as live");
+  addQuery(C, O);
+}
+
+void addMerge(ArgumentParser &Parser, ConvertOptions &O) {
+  Command C =
+      Parser.add("merge", "Sum the profiles of many processes into one",
+                 "  memprof merge memprof.worker.*.mprof -o workers.mprof",
+                 [&O] { return runMerge(O); });
+  addFiles(C, O.Files);
+  C.text({"-o,--output", "OUT", "The merged profile", /*IsRequired=*/true},
+         O.Output);
+}
+
+void addExport(ArgumentParser &Parser, ConvertOptions &O) {
+  Command C =
+      Parser.add("export", "Write a profile in another tool's format",
+                 "  memprof export --format json app.mprof | jq .totals\n"
+                 "  memprof export --format pprof app.mprof -o app.pb.gz",
+                 [&O] { return runExport(*O.Format, O); });
+  addFiles(C, O.Files);
+  std::vector<std::string_view> Names;
+  std::string Help;
+  for (const ExportFormat &F : exportFormats()) {
+    Names.push_back(F.Name);
+    Help.append(Help.empty() ? "" : "\n")
+        .append(F.Name)
+        .append(": ")
+        .append(F.Description);
+  }
+  C.choice({"--format", "FORMAT", Help, /*IsRequired=*/true}, Names,
+           [&O](size_t At) { O.Format = &exportFormats()[At]; });
+  C.text({"-o,--output", "OUT", "Where to write (default: standard output)"},
+         O.Output);
+  addMetric(C, "-m,--metric", O.Metric, Metric::Temporaries,
+            "The figure in folded stacks (default: peak)");
+  C.text({"--allocator", "NAME",
+          "An arena, in place of the heap (not json, typed)"},
+         O.AllocatorName);
+}
+
+int run(Words Arguments) {
+  RunOptions Run;
+  ReportOptions Report;
+  TopOptions Top;
+  Query Advise;
+  DiffOptions Diff;
+  CheckOptions Check;
+  ConvertOptions Convert;
+
+  ArgumentParser Parser(
+      "MemProf says which types own a program's heap, and which code made "
+      "them.",
+      "memprof " MEMPROF_VERSION " (LLVM " LLVM_VERSION_STRING ")",
+      "Example:\n"
+      "  memprof-c++ -O2 app.cpp -o app\n"
+      "  memprof run -- ./app\n\n"
+      "`memprof COMMAND --help` gives a command's options. The exit status is "
+      "0 on\n"
+      "success, 1 when a limit is exceeded, and 2 on bad usage or a bad file.");
+  addRun(Parser, Run);
+  addReport(Parser, Report);
+  addTop(Parser, Top);
+  addAdvise(Parser, Advise);
+  addDiff(Parser, Diff);
+  addCheck(Parser, Check);
+  addMerge(Parser, Convert);
+  addExport(Parser, Convert);
+  return Parser.run(std::move(Arguments));
+}
+
+} // namespace
+
+int main(int Count, char **Arguments) {
+  try {
+    return run({Arguments + 1, Arguments + Count});
+  } catch (const Failure &Problem) {
+    printNote(Problem.what());
+  } catch (const std::bad_alloc &) {
+    printNote("out of memory");
+  }
+  return BadInput;
+}

@@ -1,0 +1,128 @@
+//===- Comparison.cpp - What changed between two profiles -----------------===//
+
+#include "analysis/Comparison.h"
+
+#include "text/Names.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <algorithm>
+
+namespace mprof {
+namespace {
+
+/// Drops what an unrelated edit changes: the place in `(lambda at a.cpp:3:9)`
+/// and the number in `$_2`.
+std::string withoutPositions(llvm::StringRef Name) {
+  std::string Result;
+  while (!Name.empty()) {
+    if (Name.consume_front(" at ")) {
+      const llvm::StringRef Place = Name.take_front(Name.find(')'));
+      Name = Name.drop_front(Place.size());
+      Result += Place.rtrim(":0123456789").substr(Place.rfind('/') + 1);
+    } else if (Name.consume_front("$_")) {
+      Name = Name.drop_while(llvm::isDigit);
+      Result += "$_";
+    } else {
+      Result += Name.front();
+      Name = Name.drop_front();
+    }
+  }
+  return Result;
+}
+
+class Matcher {
+public:
+  explicit Matcher(Metric M) : M(M) {}
+
+  void add(const Selection &S, Side Change::*Which) {
+    const std::vector<uint32_t> TypeNames = nameTypes(S.profile());
+    const std::vector<uint32_t> Paths = nameStacks(S);
+    for (const Record *R : S.records()) {
+      const uint32_t TypeName = TypeNames[S.typeOf(*R)];
+      count(*R, Types.at(TypeName, 0).*Which);
+      count(*R, Stacks.at(TypeName, Paths[S.stackOf(*R)]).*Which);
+    }
+  }
+
+  Comparison finish() { return {Types.finish(), Stacks.finish()}; }
+
+private:
+  using Pair = std::pair<uint32_t, uint32_t>;
+
+  class Changes {
+  public:
+    Change &at(uint32_t TypeName, uint32_t Path) {
+      const auto [Entry, IsNew] =
+          Places.try_emplace({TypeName, Path}, All.size());
+      return IsNew ? All.emplace_back() : All[Entry->second];
+    }
+
+    std::vector<Change> finish() {
+      std::erase_if(All, [](const Change &C) { return C.size() == 0; });
+      std::ranges::stable_sort(All, std::greater(), &Change::size);
+      return std::move(All);
+    }
+
+  private:
+    llvm::DenseMap<Pair, uint32_t> Places;
+    std::vector<Change> All;
+  };
+
+  void count(const Record &R, Side &Into) const {
+    const uint64_t Value = valueOf(R.Figures, M);
+    Into.Value = saturatingAdd(Into.Value, Value);
+    if (!Into.Largest || Value > valueOf(Into.Largest->Figures, M))
+      Into.Largest = &R;
+  }
+
+  uint32_t idOf(std::string_view Name) {
+    return Names.try_emplace(withoutPositions(Name), Names.size())
+        .first->second;
+  }
+
+  std::vector<uint32_t> nameTypes(const Profile &P) {
+    std::vector<uint32_t> Ids;
+    Ids.reserve(P.Types.size());
+    for (const Type &T : P.Types)
+      Ids.push_back(idOf(T.Name));
+    return Ids;
+  }
+
+  /// For each node of the selection's stacks, an id for its run of names.
+  std::vector<uint32_t> nameStacks(const Selection &S) {
+    const Profile &P = S.profile();
+    std::vector<uint32_t> FunctionNames;
+    FunctionNames.reserve(P.Functions.size());
+    for (const Function &F : P.Functions)
+      FunctionNames.push_back(idOf(shortFunctionName(F.Name)));
+
+    const std::vector<StackNode> &Nodes = S.stacks().Nodes;
+    std::vector<uint32_t> Ids(Nodes.size());
+    for (StackId Id = 1; Id < Nodes.size(); ++Id) {
+      const Pair Step = {
+          Ids[Nodes[Id].Caller],
+          FunctionNames[P.Locations[Nodes[Id].Location].Function]};
+      Ids[Id] = PathIds.try_emplace(Step, PathIds.size() + 1).first->second;
+    }
+    return Ids;
+  }
+
+  Metric M;
+  llvm::StringMap<uint32_t> Names;
+  llvm::DenseMap<Pair, uint32_t> PathIds;
+  Changes Types, Stacks;
+};
+
+} // namespace
+
+Comparison compare(const Selection &Old, const Selection &New, Metric M) {
+  Matcher Match(M);
+  Match.add(Old, &Change::Old);
+  Match.add(New, &Change::New);
+  return Match.finish();
+}
+
+} // namespace mprof

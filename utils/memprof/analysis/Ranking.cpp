@@ -1,0 +1,106 @@
+//===- Ranking.cpp - Groups records, largest first ------------------------===//
+
+#include "analysis/Ranking.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace mprof {
+namespace {
+
+constexpr uint32_t Unranked = UINT32_MAX;
+
+uint32_t keyOf(const Selection &S, const Record &R, Dimension By) {
+  switch (By) {
+  case Dimension::Type:
+    return S.typeOf(R);
+  case Dimension::Stack:
+    return S.stackOf(R);
+  case Dimension::Site:
+    return S.siteOf(R);
+  case Dimension::Function:
+    return S.profile().Locations[S.siteOf(R)].Function;
+  case Dimension::Size:
+    return R.SizeClass;
+  case Dimension::Label:
+    return R.Labels;
+  }
+  return 0;
+}
+
+bool takesPart(const Counts &C, Metric Order) {
+  if (Order == Metric::Live)
+    return C.live().Calls != 0 || C.live().Bytes != 0;
+  return Order == Metric::Temporaries ? C.Temporaries != 0
+                                      : C.Allocated.Calls != 0;
+}
+
+/// The first `Limit` indexes of `Sums`, by rank; then the rest, in any order.
+std::vector<uint32_t> sortKeys(const std::vector<Counts> &Sums, Metric Order,
+                               size_t Limit) {
+  // Negated, so that the largest sorts first and ties go to the earlier key.
+  std::vector<std::tuple<uint64_t, uint64_t, uint32_t>> Weights;
+  for (uint32_t Key = 0; Key < Sums.size(); ++Key)
+    if (takesPart(Sums[Key], Order))
+      Weights.emplace_back(~valueOf(Sums[Key], Order),
+                           ~Sums[Key].Allocated.Bytes, Key);
+  std::partial_sort(Weights.begin(),
+                    Weights.begin() + std::min(Limit, Weights.size()),
+                    Weights.end());
+  std::vector<uint32_t> Keys;
+  Keys.reserve(Weights.size());
+  for (const auto &Weight : Weights)
+    Keys.push_back(std::get<2>(Weight));
+  return Keys;
+}
+
+std::vector<TypeId> rankTypes(const std::map<TypeId, Counts> &ByType,
+                              Metric Order) {
+  std::vector<TypeId> Ids, Ranked;
+  std::vector<Counts> Sums;
+  for (const auto &[Id, Sum] : ByType) {
+    Ids.push_back(Id);
+    Sums.push_back(Sum);
+  }
+  for (const uint32_t At : sortKeys(Sums, Order, SIZE_MAX))
+    Ranked.push_back(Ids[At]);
+  return Ranked;
+}
+
+} // namespace
+
+Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
+             Metric Order, size_t Limit) {
+  if (Limit == 0)
+    Limit = SIZE_MAX;
+  std::vector<uint32_t> Keys;
+  Keys.reserve(Records.size());
+  for (const Record *R : Records)
+    Keys.push_back(keyOf(S, *R, By));
+  std::vector<Counts> Sums(Keys.empty() ? 0 : std::ranges::max(Keys) + 1);
+  for (size_t At = 0; At < Records.size(); ++At)
+    Sums[Keys[At]] += Records[At]->Figures;
+
+  Ranking Result = {By, Order, {}, 0, {}};
+  std::vector<uint32_t> PlaceOf(Sums.size(), Unranked);
+  for (const uint32_t Key : sortKeys(Sums, Order, Limit)) {
+    if (Result.Top.size() < Limit) {
+      PlaceOf[Key] = Result.Top.size();
+      Result.Top.push_back({Key, Sums[Key], {}});
+    } else {
+      ++Result.RestCount;
+      Result.Rest += Sums[Key];
+    }
+  }
+
+  std::vector<std::map<TypeId, Counts>> ByType(Result.Top.size());
+  for (size_t At = 0; At < Records.size(); ++At)
+    if (const uint32_t Place = PlaceOf[Keys[At]]; Place != Unranked)
+      ByType[Place][S.typeOf(*Records[At])] += Records[At]->Figures;
+  for (size_t Place = 0; Place < ByType.size(); ++Place)
+    Result.Top[Place].Types = rankTypes(ByType[Place], Order);
+  return Result;
+}
+
+} // namespace mprof

@@ -1,0 +1,44 @@
+//===- Ranking.h - Groups records, largest first ----------------*- C++ -*-===//
+
+#ifndef MEMPROF_TOOL_ANALYSIS_RANKING_H
+#define MEMPROF_TOOL_ANALYSIS_RANKING_H
+
+#include "analysis/Selection.h"
+#include "model/Metric.h"
+
+namespace mprof {
+
+enum class Dimension : uint8_t { Type, Stack, Site, Function, Size, Label };
+
+/// As typed on the command line, in the order of Dimension.
+inline constexpr std::array<std::string_view, 6> DimensionNames = {
+    "type", "stack", "site", "function", "size", "label"};
+
+constexpr std::string_view nameOf(Dimension D) {
+  return DimensionNames[static_cast<size_t>(D)];
+}
+
+struct Group {
+  /// By dimension: a TypeId, a node of Selection::stacks, a LocationId, a
+  /// FunctionId, a size class or a LabelSetId.
+  uint32_t Key = 0;
+  Counts Sum;
+  std::vector<TypeId> Types; ///< Of its blocks, largest first.
+};
+
+struct Ranking {
+  Dimension By = Dimension::Type;
+  Metric Order = Metric::Peak;
+  std::vector<Group> Top;
+  size_t RestCount = 0; ///< The groups past the limit.
+  Counts Rest;
+};
+
+/// `Records` are some of the selection's. A `Limit` of zero is none. Ranked by
+/// live bytes or by temporaries, groups that have none are left out.
+Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
+             Metric Order, size_t Limit);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_ANALYSIS_RANKING_H

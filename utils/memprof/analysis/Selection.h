@@ -1,0 +1,77 @@
+//===- Selection.h - The blocks that a question is about --------*- C++ -*-===//
+
+#ifndef MEMPROF_TOOL_ANALYSIS_SELECTION_H
+#define MEMPROF_TOOL_ANALYSIS_SELECTION_H
+
+#include "model/LibraryFrames.h"
+
+#include <optional>
+
+namespace mprof {
+
+/// Patterns are shell globs. A block must match one of each kind that is given.
+struct SelectionOptions {
+  std::vector<std::string> Types;
+  std::vector<std::string> Functions; ///< Anywhere in the stack.
+  std::vector<std::string> Labels;    ///< `KEY=GLOB` or `KEY`; all must match.
+  std::string Allocator = "heap";
+
+  std::vector<std::string> Folds; ///< Functions or files to take as library.
+  bool AllFrames = false;
+  bool GroupNodes = false; ///< Takes a node as the type that it holds.
+
+  bool filters() const {
+    return !Types.empty() || !Functions.empty() || !Labels.empty();
+  }
+};
+
+using RecordList = std::vector<const Record *>;
+
+Counts sumOf(const RecordList &Records);
+
+/// For each stack, whether any of its frames is at a location that is marked.
+std::vector<bool> stacksThrough(const Profile &P,
+                                const std::vector<bool> &IsMarked);
+
+/// Some of a profile's records, and the way that the user wants them seen.
+class Selection {
+public:
+  Selection(const Profile &P, const SelectionOptions &Options);
+
+  const Profile &profile() const { return P; }
+  const RecordList &records() const { return Records; }
+  const Counts &total() const { return Total; }
+  /// A sentence for each option that matches nothing, as a typo would.
+  const std::vector<std::string> &misses() const { return Misses; }
+
+  TypeId typeOf(const Record &R) const { return seenAs(R.Type); }
+
+  /// The stacks without the frames that are folded away.
+  const StackTree &stacks() const;
+  StackId stackOf(const Record &R) const { return stacks().NodeOf[R.Stack]; }
+  LocationId siteOf(const Record &R) const {
+    return stacks().Nodes[stackOf(R)].Location;
+  }
+
+private:
+  TypeId seenAs(TypeId Id) const {
+    const TypeId Held = P.Types[Id].Holds;
+    return Options.GroupNodes && Held != UnknownType ? Held : Id;
+  }
+
+  std::vector<bool> chooseTypes();
+  std::vector<bool> chooseStacks();
+  std::vector<bool> chooseLabelSets();
+  std::vector<bool> chooseAllocators();
+
+  const Profile &P;
+  const SelectionOptions &Options;
+  RecordList Records;
+  Counts Total;
+  std::vector<std::string> Misses;
+  mutable std::optional<StackTree> Folded; ///< Made when first needed.
+};
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_ANALYSIS_SELECTION_H

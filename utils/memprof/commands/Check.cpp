@@ -1,0 +1,211 @@
+//===- Check.cpp - Whether a run is within its budget ---------------------===//
+
+#include "analysis/LibraryPools.h"
+#include "analysis/Suppressions.h"
+#include "commands/Files.h"
+#include "commands/Printer.h"
+#include "export/JsonParts.h"
+#include "file/InputFile.h"
+#include "text/Failure.h"
+#include "text/Units.h"
+
+#include <algorithm>
+#include <map>
+
+namespace mprof {
+namespace {
+
+struct Limit {
+  mprof::Metric Metric;
+  uint64_t Most;
+};
+
+std::vector<Limit> limitsIn(const CheckOptions &Options) {
+  std::vector<Limit> Limits;
+  for (const auto &[M, Most] : {std::pair(Metric::Peak, Options.MaxPeak),
+                                {Metric::Live, Options.MaxLive},
+                                {Metric::Bytes, Options.MaxBytes},
+                                {Metric::Calls, Options.MaxCalls}})
+    if (Most)
+      Limits.push_back({M, *Most});
+  if (Limits.empty())
+    throw Failure("check needs a limit: --max-peak, --max-live, --max-bytes "
+                  "or --max-calls");
+  return Limits;
+}
+
+std::vector<Suppression> readSuppressions(const Paths &Files) {
+  std::vector<Suppression> Rules;
+  for (const std::string &Path : Files)
+    for (Suppression &Rule : parseSuppressions(InputFile(Path).readAll(), Path))
+      Rules.push_back(std::move(Rule));
+  return Rules;
+}
+
+/// One limit, held against all the blocks or against one type's.
+struct Verdict : Limit {
+  std::optional<TypeId> Type;
+  Counts Sum;
+  Ranking AtFault; ///< Empty if it passes.
+
+  uint64_t value() const { return valueOf(Sum, Metric); }
+  bool passes() const { return value() <= Most; }
+};
+
+class Check {
+public:
+  Check(const Profile &P, const CheckOptions &Options,
+        const std::vector<Limit> &Limits, std::vector<Suppression> Suppressions)
+      : P(P), Options(Options), S(P, Options.Select),
+        Rules(std::move(Suppressions)), Suppressed(Rules.size()) {
+    noteMisses(S);
+    for (const Limit &L : Limits) {
+      const RecordList Records =
+          L.Metric == Metric::Live ? findLeaks() : S.records();
+      if (Options.PerType && !Records.empty())
+        judgeEachType(L, Records);
+      else
+        Verdicts.push_back(judge(L, std::nullopt, Records));
+    }
+  }
+
+  bool passes() const {
+    return std::ranges::all_of(Verdicts, &Verdict::passes);
+  }
+
+  void print(Terminal &Term) const {
+    Printer Print(Term, S, Options.Display);
+    Print.printCaveats();
+    if (Options.MaxLive && !P.Run.Finished)
+      Term.paragraph(
+          "note: ",
+          "the program had not exited, so live blocks need not be leaks",
+          Style::Bold);
+    for (const Verdict &V : Verdicts)
+      Term.paragraph(V.passes() ? "ok    " : "FAIL  ", describe(V, Print),
+                     V.passes() ? Style::Good : Style::Bad);
+    printExcused(Term);
+    for (const Verdict &V : Verdicts)
+      if (!V.passes())
+        Print.printRanking(titleOf(V.AtFault), V.AtFault, V.Sum);
+  }
+
+  void write(JsonWriter &Json) const {
+    writeRun(Json, P);
+    Json.boolean("passed", passes());
+    Json.array("checks", [&] {
+      for (const Verdict &V : Verdicts)
+        Json.element([&] {
+          Json.text("metric", infoOf(V.Metric).Name);
+          if (V.Type)
+            writeTypeName(Json, P.Types[*V.Type]);
+          Json.number("value", V.value());
+          Json.number("limit", V.Most);
+          Json.boolean("passed", V.passes());
+          writeRanking(Json, "stacks", S, V.AtFault);
+        });
+    });
+    Json.number("library_pool_bytes", InPools.Bytes);
+    Json.array("suppressions", [&] {
+      for (size_t At = 0; At < Rules.size(); ++At)
+        Json.element([&] {
+          Json.text("pattern", Rules[At].Pattern);
+          Json.number("live_calls", Suppressed[At].Calls);
+          Json.number("live_bytes", Suppressed[At].Bytes);
+        });
+    });
+  }
+
+private:
+  /// The records whose live blocks nothing excuses.
+  RecordList findLeaks() {
+    const LibraryPools Pools(P);
+    const std::vector<uint32_t> RuleOf = matchStacks(P, Rules);
+    RecordList Leaks;
+    for (const Record *R : S.records()) {
+      if (!Options.CountPools && Pools.contains(*R))
+        InPools += R->Figures.live();
+      else if (const uint32_t Rule = RuleOf[R->Stack]; Rule != NotSuppressed)
+        Suppressed[Rule] += R->Figures.live();
+      else
+        Leaks.push_back(R);
+    }
+    return Leaks;
+  }
+
+  Verdict judge(const Limit &L, std::optional<TypeId> Type,
+                const RecordList &Records) const {
+    Verdict V = {L, Type, sumOf(Records), {}};
+    if (!V.passes())
+      V.AtFault = rank(S, Records, Dimension::Stack, L.Metric,
+                       Options.Display.stacks());
+    return V;
+  }
+
+  /// Keeps the verdicts on the types that fail, or else on the largest.
+  void judgeEachType(const Limit &L, const RecordList &Records) {
+    std::map<TypeId, RecordList> ByType;
+    for (const Record *R : Records)
+      ByType[S.typeOf(*R)].push_back(R);
+    std::vector<Verdict> All;
+    All.reserve(ByType.size());
+    for (const auto &[Type, Own] : ByType)
+      All.push_back(judge(L, Type, Own));
+    std::ranges::stable_sort(All, std::greater(), &Verdict::value);
+    All.erase(
+        std::ranges::find_if(All.begin() + 1, All.end(), &Verdict::passes),
+        All.end());
+    Verdicts.insert(Verdicts.end(), All.begin(), All.end());
+  }
+
+  std::string describe(const Verdict &V, const Printer &Print) const {
+    std::string Text(infoOf(V.Metric).Description);
+    if (V.Type)
+      Text += " of " + Print.typeName(*V.Type);
+    else
+      for (const std::string &Glob : Options.Select.Types)
+        Text += (&Glob == Options.Select.Types.data() ? " of " : ", ") + Glob;
+    Text += ": " + formatValue(V.value(), V.Metric) + ", ";
+    Text += V.passes() ? "within"
+                       : formatValue(V.value() - V.Most, V.Metric) + " over";
+    return Text + " the limit of " + formatValue(V.Most, V.Metric);
+  }
+
+  void printExcused(Terminal &Term) const {
+    Table T = {
+        {{"LIVE"}, {"BLOCKS", Column::Optional}, {"REASON", Column::Name}}};
+    const auto Add = [&](const Amount &Live, std::string Reason) {
+      if (Live.Calls != 0)
+        T.Rows.push_back({{formatBytes(Live.Bytes), formatCount(Live.Calls),
+                           std::move(Reason)}});
+    };
+    Add(InPools, "kept by the standard libraries");
+    for (size_t At = 0; At < Rules.size(); ++At)
+      Add(Suppressed[At], "leak:" + Rules[At].Pattern);
+    if (T.Rows.empty())
+      return;
+    Term.heading("Not counted as live");
+    Term.table(std::move(T));
+  }
+
+  const Profile &P;
+  const CheckOptions &Options;
+  const Selection S;
+  const std::vector<Suppression> Rules;
+  std::vector<Amount> Suppressed; ///< By each rule.
+  Amount InPools;
+  std::vector<Verdict> Verdicts;
+};
+
+} // namespace
+
+int runCheck(const CheckOptions &Options) {
+  const std::vector<Limit> Limits = limitsIn(Options);
+  std::vector<Suppression> Rules = readSuppressions(Options.Suppressions);
+  const Profile P = loadProfiles(Options.Files);
+  const Check Answer(P, Options, Limits, std::move(Rules));
+  show(Answer, Options.Display);
+  return Answer.passes() ? Success : LimitExceeded;
+}
+
+} // namespace mprof

@@ -1,0 +1,79 @@
+//===- Child.cpp - Runs a program as if directly --------------------------===//
+
+#include "commands/Child.h"
+
+#include <cerrno>
+#include <csignal>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace mprof {
+namespace {
+
+int spawn(const std::vector<std::string> &Command, const sigset_t &Mask,
+          pid_t &Pid) {
+  std::vector<char *> Arguments;
+  Arguments.reserve(Command.size() + 1);
+  for (const std::string &Argument : Command)
+    Arguments.push_back(const_cast<char *>(Argument.c_str()));
+  Arguments.push_back(nullptr);
+
+  posix_spawnattr_t Attributes;
+  posix_spawnattr_init(&Attributes);
+  posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSIGMASK);
+  posix_spawnattr_setsigmask(&Attributes, &Mask);
+  const int Error = posix_spawnp(&Pid, Arguments[0], nullptr, &Attributes,
+                                 Arguments.data(), environ);
+  posix_spawnattr_destroy(&Attributes);
+  return Error;
+}
+
+int waitFor(pid_t Pid, const sigset_t &Signals) {
+  int Status = 0;
+  while (waitpid(Pid, &Status, WNOHANG) == 0) {
+    siginfo_t Info = {};
+    const int Signal = sigwaitinfo(&Signals, &Info);
+    // The terminal sends its signals to the child too, and one that the child
+    // sent to its group has reached it already.
+    if (Signal > 0 && Signal != SIGCHLD && Info.si_code != SI_KERNEL &&
+        Info.si_pid != Pid)
+      kill(Pid, Signal);
+  }
+  return Status;
+}
+
+} // namespace
+
+ChildOutcome runChild(const std::vector<std::string> &Command) {
+  sigset_t Signals, Before;
+  sigemptyset(&Signals);
+  for (const int Signal :
+       {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
+    sigaddset(&Signals, Signal);
+  // While SIGCHLD is ignored, a child's status is thrown away.
+  std::signal(SIGCHLD, SIG_DFL);
+  sigprocmask(SIG_BLOCK, &Signals, &Before);
+
+  ChildOutcome Outcome;
+  Outcome.StartError = spawn(Command, Before, Outcome.Pid);
+  if (Outcome.StartError != 0) {
+    Outcome.Status = Outcome.StartError == ENOENT ? 127 : 126;
+  } else if (const int Status = waitFor(Outcome.Pid, Signals);
+             WIFSIGNALED(Status)) {
+    Outcome.Signal = WTERMSIG(Status);
+    Outcome.Status = 128 + Outcome.Signal;
+  } else {
+    Outcome.Status = WEXITSTATUS(Status);
+  }
+
+  // What is still pending was meant for the child, and must not cost the
+  // report.
+  const timespec NoWait = {};
+  while (sigtimedwait(&Signals, nullptr, &NoWait) > 0) {
+  }
+  sigprocmask(SIG_SETMASK, &Before, nullptr);
+  return Outcome;
+}
+
+} // namespace mprof

@@ -1,0 +1,23 @@
+//===- Child.h - Runs a program as if directly ------------------*- C++ -*-===//
+
+#ifndef MEMPROF_TOOL_COMMANDS_CHILD_H
+#define MEMPROF_TOOL_COMMANDS_CHILD_H
+
+#include <string>
+#include <vector>
+
+namespace mprof {
+
+struct ChildOutcome {
+  int StartError = 0; ///< An errno value, if it never ran.
+  int Pid = 0;
+  int Signal = 0; ///< The one that killed it, if any.
+  int Status = 0; ///< As a shell gives it: 128 + the signal, 126 or 127 too.
+};
+
+/// Waits for the program, and passes on the signals that are sent to us.
+ChildOutcome runChild(const std::vector<std::string> &Command);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_COMMANDS_CHILD_H

@@ -1,0 +1,254 @@
+//===- Diff.cpp - What a change did ---------------------------------------===//
+
+#include "analysis/Comparison.h"
+#include "commands/Files.h"
+#include "commands/Printer.h"
+#include "export/JsonParts.h"
+#include "text/Failure.h"
+#include "text/Units.h"
+
+#include <algorithm>
+
+namespace mprof {
+namespace {
+
+class GrowthLimit {
+public:
+  GrowthLimit(const std::string &Text, Metric M)
+      : Percent(parsePercent(Text)),
+        Fixed(infoOf(M).Unit == Unit::Bytes ? parseBytes(Text)
+                                            : parseCount(Text)) {
+    if (!Percent && !Fixed)
+      throw Failure("--max-growth",
+                    "expected a percentage such as 5% or an amount such as "
+                    "64k, found '" +
+                        Text + "'");
+    Description = Fixed ? formatValue(*Fixed, M) : Text;
+  }
+
+  bool allows(uint64_t New, uint64_t Old) const {
+    if (New <= Old)
+      return true;
+    if (Fixed)
+      return New - Old <= *Fixed;
+    // A percentage such as 0.3 has no exact binary form.
+    constexpr double Tolerance = 1 + 1e-14;
+    return static_cast<double>(New - Old) * 100 <=
+           *Percent * static_cast<double>(Old) * Tolerance;
+  }
+
+  const std::string &description() const { return Description; }
+
+private:
+  std::optional<double> Percent;
+  std::optional<uint64_t> Fixed;
+  std::string Description;
+};
+
+std::string formatRatio(uint64_t New, uint64_t Old) {
+  if (New == Old)
+    return "0%";
+  if (Old == 0)
+    return "new";
+  return New > Old ? '+' + formatShare(New - Old, Old)
+                   : '-' + formatShare(Old - New, Old);
+}
+
+Style styleOf(uint64_t New, uint64_t Old) {
+  if (New == Old)
+    return Style::Plain;
+  return New > Old ? Style::Bad : Style::Good;
+}
+
+class Diff {
+public:
+  Diff(const Profile &Before, const Profile &After, const DiffOptions &Options,
+       const std::optional<GrowthLimit> &Limit)
+      : Options(Options), Limit(Limit), M(Options.Metric),
+        Old(Before, Options.Select), New(After, Options.Select),
+        Changes(compare(Old, New, M)) {
+    for (const std::string &Miss : New.misses())
+      if (std::ranges::count(Old.misses(), Miss) != 0)
+        printNote("warning: " + Miss);
+  }
+
+  bool passes() const {
+    return !Limit ||
+           Limit->allows(valueOf(New.total(), M), valueOf(Old.total(), M));
+  }
+
+  void print(Terminal &Term) const {
+    Printer(Term, Old, Options.Display).printCaveats(Options.Old + ": ");
+    Printer(Term, New, Options.Display).printCaveats(Options.New + ": ");
+    Term.blankLine();
+    printTotals(Term);
+    if (Changes.Stacks.empty()) {
+      Term.heading("No change in " + std::string(infoOf(M).Description));
+    } else {
+      printTypes(Term);
+      printStacks(Term);
+    }
+    if (Limit)
+      printVerdict(Term);
+  }
+
+  void write(JsonWriter &Json) const {
+    Json.text("metric", infoOf(M).Name);
+    writeValues(Json, valueOf(New.total(), M), valueOf(Old.total(), M));
+    Json.boolean("passed", passes());
+    Json.boolean("estimated",
+                 Old.profile().isEstimated() || New.profile().isEstimated());
+    for (const Selection *S : {&Old, &New})
+      Json.object(S == &Old ? "old_profile" : "new_profile", [&] {
+        writeRun(Json, S->profile());
+        Json.object("totals", [&] { writeCounts(Json, S->total()); });
+      });
+    Json.array("types", [&] {
+      for (const Change &C : firstOf(Changes.Types, Options.Display.rows()))
+        Json.element([&] { writeChange(Json, C); });
+    });
+    Json.array("stacks", [&] {
+      for (const Change &C : firstOf(Changes.Stacks, Options.Display.stacks()))
+        Json.element([&] {
+          writeChange(Json, C);
+          const auto [S, R] = exampleOf(C);
+          writeStack(Json, S.profile(),
+                     framesOf(S.stacks().Nodes, S.stackOf(R)));
+        });
+    });
+  }
+
+private:
+  /// Lines are those of the new build, where it has the type or stack.
+  std::pair<const Selection &, const Record &>
+  exampleOf(const Change &C) const {
+    if (C.New.Largest)
+      return {New, *C.New.Largest};
+    return {Old, *C.Old.Largest};
+  }
+
+  static Row rowOf(uint64_t After, uint64_t Before, Metric Of,
+                   std::string Name) {
+    return {{formatChange(After, Before, Of), formatRatio(After, Before),
+             formatValue(Before, Of), formatValue(After, Of), std::move(Name)},
+            styleOf(After, Before)};
+  }
+
+  static Table changeTable(const char *Subject) {
+    return {{{"CHANGE"},
+             {"", Column::Optional},
+             {"OLD", Column::Optional},
+             {"NEW", Column::Optional},
+             {Subject, Column::Name}}};
+  }
+
+  void printTotals(Terminal &Term) const {
+    Table T = changeTable("TOTAL");
+    for (const MetricInfo &Info : Metrics)
+      if (Info.Metric != Metric::Lifetime)
+        T.Rows.push_back(rowOf(valueOf(New.total(), Info.Metric),
+                               valueOf(Old.total(), Info.Metric), Info.Metric,
+                               std::string(Info.Description)));
+    Term.table(std::move(T));
+  }
+
+  std::string typeName(Terminal &Term, const Change &C) const {
+    const auto [S, R] = exampleOf(C);
+    std::string Name = Printer(Term, S, Options.Display).typeName(S.typeOf(R));
+    if (!C.Old.Largest || !C.New.Largest)
+      return Name;
+    const uint64_t Before =
+        Old.profile().Types[Old.typeOf(*C.Old.Largest)].Size;
+    const uint64_t After = New.profile().Types[New.typeOf(*C.New.Largest)].Size;
+    if (Before != After)
+      Name +=
+          " (" + formatBytes(Before) + " -> " + formatBytes(After) + " each)";
+    return Name;
+  }
+
+  std::string title(const char *Subject) const {
+    return Subject + (", by change in " + std::string(infoOf(M).Description));
+  }
+
+  static void printRest(Terminal &Term, size_t Count, const char *Noun) {
+    if (Count != 0)
+      Term.line("... " + formatCount(Count, Noun), Style::Dim, 2);
+  }
+
+  void printTypes(Terminal &Term) const {
+    const auto Shown = firstOf(Changes.Types, Options.Display.rows());
+    if (Shown.empty())
+      return;
+    Table T = changeTable("TYPE");
+    for (const Change &C : Shown)
+      T.Rows.push_back(rowOf(C.New.Value, C.Old.Value, M, typeName(Term, C)));
+    Term.heading(title("Types"));
+    Term.table(std::move(T));
+    printRest(Term, Changes.Types.size() - Shown.size(), "more type");
+  }
+
+  void printStacks(Terminal &Term) const {
+    const auto Shown = firstOf(Changes.Stacks, Options.Display.stacks());
+    Term.heading(title("Stacks"));
+    for (const Change &C : Shown) {
+      const uint64_t After = C.New.Value, Before = C.Old.Value;
+      const auto [S, R] = exampleOf(C);
+      Printer Print(Term, S, Options.Display);
+      Term.table({{{"", Column::Figure, styleOf(After, Before)},
+                   {"", Column::Optional},
+                   {"", Column::Name, Style::Name}},
+                  {{{formatChange(After, Before, M),
+                     '(' + formatValue(Before, M) + " -> " +
+                         formatValue(After, M) + ')',
+                     Print.typeName(S.typeOf(R))}}}});
+      Print.printFrames(S.stackOf(R));
+    }
+    printRest(Term, Changes.Stacks.size() - Shown.size(), "more stack");
+  }
+
+  void printVerdict(Terminal &Term) const {
+    const uint64_t After = valueOf(New.total(), M),
+                   Before = valueOf(Old.total(), M);
+    Term.blankLine();
+    Term.paragraph(passes() ? "ok    " : "FAIL  ",
+                   std::string(infoOf(M).Description) + ": " +
+                       formatChange(After, Before, M) + " (" +
+                       formatRatio(After, Before) + "), " +
+                       (passes() ? "within" : "over") +
+                       " the growth limit of " + Limit->description(),
+                   passes() ? Style::Good : Style::Bad);
+  }
+
+  static void writeValues(JsonWriter &Json, uint64_t After, uint64_t Before) {
+    Json.number("old", Before);
+    Json.number("new", After);
+    Json.difference("change", After, Before);
+  }
+
+  void writeChange(JsonWriter &Json, const Change &C) const {
+    const auto [S, R] = exampleOf(C);
+    writeTypeName(Json, S.profile().Types[S.typeOf(R)]);
+    writeValues(Json, C.New.Value, C.Old.Value);
+  }
+
+  const DiffOptions &Options;
+  const std::optional<GrowthLimit> &Limit;
+  const Metric M;
+  const Selection Old, New;
+  const Comparison Changes;
+};
+
+} // namespace
+
+int runDiff(const DiffOptions &Options) {
+  std::optional<GrowthLimit> Limit;
+  if (Options.MaxGrowth)
+    Limit.emplace(*Options.MaxGrowth, Options.Metric);
+  const Profile Old = loadProfiles({Options.Old});
+  const Profile New = loadProfiles({Options.New});
+  const Diff Answer(Old, New, Options, Limit);
+  show(Answer, Options.Display);
+  return Answer.passes() ? Success : LimitExceeded;
+}
+
+} // namespace mprof

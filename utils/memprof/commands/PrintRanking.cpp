@@ -1,0 +1,232 @@
+//===- PrintRanking.cpp - A ranking as a table, stacks or JSON ------------===//
+
+#include "commands/Printer.h"
+#include "export/JsonParts.h"
+#include "text/Units.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace mprof {
+namespace {
+
+std::string columnTitle(Metric M) {
+  static constexpr const char *Titles[] = {"PEAK",  "LIVE",      "ALLOCATED",
+                                           "CALLS", "TEMPORARY", "LIFETIME"};
+  return Titles[static_cast<size_t>(M)];
+}
+
+/// `1.50 KiB at the peak`.
+std::string phrase(const Counts &C, Metric M) {
+  const uint64_t Value = valueOf(C, M);
+  switch (M) {
+  case Metric::Peak:
+    return formatBytes(Value) + " at the peak";
+  case Metric::Live:
+    return formatBytes(Value) + " live in " +
+           formatCount(C.live().Calls, "block");
+  case Metric::Bytes:
+    return formatBytes(Value) + " allocated";
+  case Metric::Calls:
+    return formatCount(Value, "call");
+  case Metric::Temporaries:
+    return formatCount(Value) + " temporary";
+  case Metric::Lifetime:
+    return formatMicros(Value) + " mean lifetime";
+  }
+  return {};
+}
+
+/// The figures that stand beside the one that the rows are ranked by.
+std::vector<Metric> otherMetrics(Metric Order) {
+  std::vector<Metric> Others = {Metric::Peak, Metric::Live, Metric::Calls,
+                                Metric::Bytes, Metric::Temporaries};
+  std::erase(Others, Order);
+  return Others;
+}
+
+/// Empty for a mean, which is no part of a whole.
+std::string shareOf(const Counts &Part, const Counts &Whole, Metric M) {
+  return M == Metric::Lifetime
+             ? ""
+             : formatShare(valueOf(Part, M), valueOf(Whole, M));
+}
+
+std::string describeSizes(uint32_t SizeClass) {
+  const uint64_t Least = smallestSizeIn(SizeClass);
+  const uint64_t Most = format::largestSizeIn(SizeClass);
+  return (Least == Most ? "" : formatCount(Least) + " to ") +
+         formatCount(Most) + " B";
+}
+
+std::string describeLabels(const LabelSet &Labels) {
+  std::string Text;
+  for (const Label &L : Labels)
+    Text.append(Text.empty() ? "" : ", ")
+        .append(L.Key)
+        .append("=")
+        .append(L.Value);
+  return Text.empty() ? "(none)" : Text;
+}
+
+/// The columns that `Printer::describe` fills.
+std::vector<Column> keyColumns(Dimension By) {
+  const Column Types = {"TYPE", Column::Name, Style::Name};
+  switch (By) {
+  case Dimension::Type:
+    return {{"EACH", Column::Optional}, Types};
+  case Dimension::Site:
+    return {{"FUNCTION", Column::Name}, {"LINE", Column::Name, Style::Dim}};
+  case Dimension::Function:
+    return {{"FUNCTION", Column::Name}};
+  case Dimension::Size:
+    return {{"BLOCK SIZE"}, Types};
+  case Dimension::Label:
+    return {{"LABELS", Column::Name}};
+  case Dimension::Stack:
+    break;
+  }
+  return {};
+}
+
+std::string describeRest(const Ranking &R) {
+  return "... " + formatCount(R.RestCount, "more " + std::string(nameOf(R.By)));
+}
+
+void writeKey(JsonWriter &Json, const Selection &S, Dimension By,
+              uint32_t Key) {
+  const Profile &P = S.profile();
+  switch (By) {
+  case Dimension::Type:
+    return writeType(Json, P, P.Types[Key]);
+  case Dimension::Stack:
+    return writeStack(Json, P, framesOf(S.stacks().Nodes, Key));
+  case Dimension::Site:
+    return writeLocation(Json, P, Key);
+  case Dimension::Function:
+    return Json.text("function", P.Functions[Key].Name);
+  case Dimension::Size:
+    return writeSizeClass(Json, Key);
+  case Dimension::Label:
+    return writeLabels(Json, P.LabelSets[Key]);
+  }
+}
+
+} // namespace
+
+std::string titleOf(const Ranking &R) {
+  std::string Title(nameOf(R.By));
+  Title.front() = static_cast<char>(std::toupper(Title.front()));
+  return Title.append("s, by ").append(infoOf(R.Order).Description);
+}
+
+std::string Printer::typeNames(const Group &G) const {
+  constexpr size_t MaxNamed = 2;
+  std::string Names;
+  for (size_t At = 0; At < std::min(G.Types.size(), MaxNamed); ++At)
+    Names += (At == 0 ? "" : ", ") + typeName(G.Types[At]);
+  if (G.Types.size() > MaxNamed)
+    Names += " and " + formatCount(G.Types.size() - MaxNamed) + " more";
+  return Names;
+}
+
+std::vector<std::string> Printer::describe(const Group &G, Dimension By) const {
+  switch (By) {
+  case Dimension::Type: {
+    const uint64_t Size = P.Types[G.Key].Size;
+    return {Size == 0 ? "-" : formatBytes(Size), typeName(G.Key)};
+  }
+  case Dimension::Site:
+    return {functionName(P.Locations[G.Key].Function), place(G.Key)};
+  case Dimension::Function:
+    return {functionName(G.Key)};
+  case Dimension::Size:
+    return {describeSizes(G.Key), typeNames(G)};
+  case Dimension::Label:
+    return {describeLabels(P.LabelSets[G.Key])};
+  case Dimension::Stack:
+    break;
+  }
+  return {};
+}
+
+void Printer::printTable(const Ranking &R, const Counts &Whole) {
+  const std::vector<Metric> Others = otherMetrics(R.Order);
+  Table T = {{{columnTitle(R.Order), Column::Figure, Style::Bold},
+              {R.Order == Metric::Lifetime ? "" : "SHARE", Column::Optional}}};
+  for (const Metric M : Others)
+    T.Columns.push_back({columnTitle(M), Column::Optional});
+  for (Column &C : keyColumns(R.By))
+    T.Columns.push_back(std::move(C));
+
+  const auto AddRow = [&](const Counts &Sum,
+                          const std::vector<std::string> &Key) {
+    std::vector<std::string> &Cells = T.Rows.emplace_back().Cells;
+    Cells = {formatValue(valueOf(Sum, R.Order), R.Order),
+             shareOf(Sum, Whole, R.Order)};
+    for (const Metric M : Others)
+      Cells.push_back(formatValue(valueOf(Sum, M), M));
+    Cells.insert(Cells.end(), Key.begin(), Key.end());
+  };
+  for (const Group &G : R.Top)
+    AddRow(G.Sum, describe(G, R.By));
+  if (R.RestCount != 0) {
+    std::vector<std::string> Key = {describeRest(R)};
+    if (keyColumns(R.By).front().Is != Column::Name)
+      Key.insert(Key.begin(), "");
+    AddRow(R.Rest, Key);
+    T.Rows.back().Look = Style::Dim;
+  }
+  Term.table(std::move(T));
+}
+
+void Printer::printStacks(const Ranking &R, const Counts &Whole) {
+  const auto Lead = [&](const Counts &Sum) {
+    const std::string Share = shareOf(Sum, Whole, R.Order);
+    return phrase(Sum, R.Order) + (Share.empty() ? "" : " (" + Share + ')');
+  };
+  for (const Group &G : R.Top) {
+    Term.table(
+        {{{"", Column::Figure, Style::Bold}, {"", Column::Name, Style::Name}},
+         {{{Lead(G.Sum), typeNames(G)}}}});
+    std::string Others;
+    for (const Metric M : otherMetrics(R.Order))
+      if (valueOf(G.Sum, M) != 0)
+        Others += (Others.empty() ? "" : ", ") + phrase(G.Sum, M);
+    Term.paragraph("    ", Others, Style::Plain, Style::Dim);
+    printFrames(G.Key);
+  }
+  if (R.RestCount != 0)
+    Term.line(describeRest(R) + ": " + Lead(R.Rest), Style::Dim, 2);
+}
+
+void Printer::printRanking(const std::string &Title, const Ranking &R,
+                           const Counts &Whole) {
+  Term.heading(Title);
+  if (R.Top.empty())
+    Term.line("none", Style::Dim, 2);
+  else if (R.By == Dimension::Stack)
+    printStacks(R, Whole);
+  else
+    printTable(R, Whole);
+}
+
+void writeRanking(JsonWriter &Json, std::string_view Key, const Selection &S,
+                  const Ranking &R) {
+  const auto WriteGroup = [&](const Group &G) {
+    writeKey(Json, S, R.By, G.Key);
+    writeCounts(Json, G.Sum);
+    if (R.By == Dimension::Type)
+      return;
+    Json.array("types", [&] {
+      for (const TypeId Id : G.Types)
+        Json.element([&] { writeTypeName(Json, S.profile().Types[Id]); });
+    });
+  };
+  Json.array(Key, [&] {
+    for (const Group &G : R.Top)
+      Json.element([&] { WriteGroup(G); });
+  });
+}
+
+} // namespace mprof

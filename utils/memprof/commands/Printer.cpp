@@ -1,0 +1,187 @@
+//===- Printer.cpp - The parts that answers are made of -------------------===//
+
+#include "commands/Printer.h"
+
+#include "commands/Files.h"
+#include "model/Layout.h"
+#include "text/Names.h"
+#include "text/Units.h"
+
+#include <algorithm>
+#include <climits>
+#include <unistd.h>
+
+namespace mprof {
+namespace {
+
+std::string describeSampling(const Profile &P) {
+  uint64_t Least = UINT64_MAX, Most = 0;
+  for (const Record &R : P.Records) {
+    Least = std::min<uint64_t>(Least, R.SampleBytes);
+    Most = std::max<uint64_t>(Most, R.SampleBytes);
+  }
+  if (Most <= 1)
+    Least = Most = P.Run.SampleBytes;
+  return "figures are estimates, from one sample in every " +
+         (Least == Most ? "" : formatBytes(Least) + " to ") +
+         formatBytes(Most) + " allocated";
+}
+
+std::string describeState(const RunInfo &Run) {
+  if (Run.Merged)
+    return Run.Finished ? "merged" : "merged, not all finished";
+  const char *State = Run.Finished ? "finished after " : "not finished after ";
+  return "pid " + std::to_string(Run.Pid) + ", " +
+         (Run.Snapshot ? "snapshot at " : State) +
+         formatMicros(Run.DurationMicros);
+}
+
+std::string nameOf(const Field &F) {
+  if (F.Flags & format::VtablePointer)
+    return "(vtable pointer)";
+  if (F.Flags & format::BaseClass)
+    return "(base)";
+  return F.Name.empty() ? "(unnamed)" : std::string(F.Name);
+}
+
+} // namespace
+
+std::string formatValue(uint64_t Value, Metric M) {
+  switch (infoOf(M).Unit) {
+  case Unit::Bytes:
+    return formatBytes(Value);
+  case Unit::Micros:
+    return formatMicros(Value);
+  case Unit::Count:
+    break;
+  }
+  return formatCount(Value);
+}
+
+std::string formatChange(uint64_t New, uint64_t Old, Metric M) {
+  if (New < Old)
+    return '-' + formatValue(Old - New, M);
+  return (New > Old ? "+" : "") + formatValue(New - Old, M);
+}
+
+std::string formatBlocks(const Amount &A, std::string_view Noun) {
+  return formatBytes(A.Bytes) + " in " + formatCount(A.Calls, Noun);
+}
+
+std::vector<Caveat> caveatsOf(const Profile &P) {
+  std::vector<Caveat> Caveats;
+  if (P.isEstimated())
+    Caveats.push_back({describeSampling(P)});
+  if (P.Run.Merged)
+    Caveats.push_back({"the peak is the sum of each process's own peak: the "
+                       "most that they could have held at once"});
+  if (P.Run.SampleBytes == 0 && P.Records.empty())
+    Caveats.push_back({"recording was off (MEMPROF_SAMPLE=0)", true});
+  for (const std::string &Warning : P.Warnings)
+    Caveats.push_back({Warning, true});
+  return Caveats;
+}
+
+void noteMisses(const Selection &S) {
+  for (const std::string &Miss : S.misses())
+    printNote("warning: " + Miss);
+}
+
+Printer::Printer(Terminal &Term, const Selection &S,
+                 const DisplayOptions &Options)
+    : Term(Term), S(S), P(S.profile()), Options(Options) {
+  if (char Path[PATH_MAX]; getcwd(Path, sizeof Path))
+    WorkingDirectory = std::string(Path) + '/';
+}
+
+std::string Printer::typeName(TypeId Id) const {
+  const Type &T = P.Types[Id];
+  return Options.FullNames && Id != UnknownType ? std::string(T.Name)
+                                                : readableName(T);
+}
+
+std::string Printer::functionName(FunctionId Id) const {
+  const std::string_view Name = P.Functions[Id].Name;
+  if (Name.empty())
+    return "(outside rebuilt code)";
+  return Options.FullNames ? std::string(Name) : shortFunctionName(Name);
+}
+
+std::string Printer::place(LocationId Id) const {
+  const Location &Where = P.Locations[Id];
+  std::string_view File = Where.File;
+  if (!Options.FullNames && File.starts_with(WorkingDirectory))
+    File.remove_prefix(WorkingDirectory.size());
+  if (File.empty() || Where.Line == 0)
+    return std::string(File);
+  return std::string(File) + ':' + std::to_string(Where.Line);
+}
+
+void Printer::printRun() {
+  Term.table({{{"", Column::Name, Style::Bold}, {"", Column::Name}},
+              {{{P.Run.Command, '(' + describeState(P.Run) + ')'}}},
+              0});
+  printCaveats();
+}
+
+void Printer::printCaveats(const std::string &Prefix) {
+  for (const Caveat &C : caveatsOf(P))
+    Term.paragraph(C.IsWarning ? "warning: " : "note: ", Prefix + C.Text,
+                   C.IsWarning ? Style::Bad : Style::Bold);
+}
+
+void Printer::printFrames(StackId Node) {
+  std::vector<LocationId> Frames = framesOf(S.stacks().Nodes, Node);
+  if (Frames.empty())
+    Frames.push_back(0);
+  // A line that says "1 more frame" might as well be that frame.
+  const bool ShowsAll =
+      Options.Depth == 0 || Frames.size() - 1 <= Options.Depth;
+  const size_t Shown = ShowsAll ? Frames.size() : Options.Depth;
+
+  Table T = {{{"", Column::Name}, {"", Column::Name, Style::Dim}}, {}, 6};
+  for (const LocationId Id : std::span(Frames).first(Shown))
+    T.Rows.push_back({{functionName(P.Locations[Id].Function), place(Id)}});
+  const size_t Indent = T.Indent;
+  Term.table(std::move(T));
+  if (!ShowsAll)
+    Term.line("... " + formatCount(Frames.size() - Shown, "more frame"),
+              Style::Dim, Indent);
+}
+
+void Printer::printLayout(TypeId Id) {
+  const Type &T = P.Types[Id];
+  if (T.Fields.empty())
+    return;
+  Term.blankLine();
+  Term.line("Layout of " + typeName(Id), Style::Bold);
+  Table Fields = {{{"OFFSET"},
+                   {"SIZE"},
+                   {"FIELD", Column::Name},
+                   {"TYPE", Column::Name, Style::Name}}};
+  const std::vector<Hole> Holes = holesIn(T);
+  auto NextHole = Holes.begin();
+  const auto AddHolesBefore = [&](uint64_t Offset) {
+    for (; NextHole != Holes.end() && NextHole->Offset < Offset; ++NextHole)
+      Fields.Rows.push_back({{std::to_string(NextHole->Offset),
+                              std::to_string(NextHole->Size), "(padding)"},
+                             Style::Bad});
+  };
+  for (const Field &F : T.Fields) {
+    AddHolesBefore(F.OffsetBits / 8);
+    const bool InBits = F.Flags & format::BitField;
+    Fields.Rows.push_back(
+        {{std::to_string(F.OffsetBits / 8) +
+              (InBits ? ':' + std::to_string(F.OffsetBits % 8) : ""),
+          InBits ? formatCount(F.SizeBits, "bit")
+                 : std::to_string(F.SizeBits / 8),
+          nameOf(F), readableName(F.TypeName)}});
+  }
+  AddHolesBefore(T.Size);
+  Term.table(std::move(Fields));
+  Term.paragraph("  ", formatCount(T.Size, "byte") + ", aligned to " +
+                           std::to_string(T.Alignment) + ", with " +
+                           formatCount(paddingIn(T)) + " of padding");
+}
+
+} // namespace mprof

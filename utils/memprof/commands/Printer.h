@@ -1,0 +1,98 @@
+//===- Printer.h - The parts that answers are made of -----------*- C++ -*-===//
+
+#ifndef MEMPROF_TOOL_COMMANDS_PRINTER_H
+#define MEMPROF_TOOL_COMMANDS_PRINTER_H
+
+#include "commands/Commands.h"
+#include "commands/Files.h"
+#include "text/JsonWriter.h"
+
+#include <span>
+#include <unistd.h>
+
+namespace mprof {
+
+/// A metric's value with its unit, if it has one.
+std::string formatValue(uint64_t Value, Metric M);
+/// `+1.50 KiB`, `-12` or `0 B`.
+std::string formatChange(uint64_t New, uint64_t Old, Metric M);
+/// `1.50 KiB in 3 blocks`.
+std::string formatBlocks(const Amount &A, std::string_view Noun = "block");
+
+/// What a reader must know to trust the figures: that they are estimates, that
+/// the peak is a sum, and what the profile lacks.
+struct Caveat {
+  std::string Text;
+  bool IsWarning = false;
+};
+std::vector<Caveat> caveatsOf(const Profile &P);
+
+/// Prints the things of one selection.
+class Printer {
+public:
+  Printer(Terminal &Term, const Selection &S, const DisplayOptions &Options);
+
+  std::string typeName(TypeId Id) const;
+  std::string functionName(FunctionId Id) const;
+  /// `file:line`, relative to the working directory where it is inside it.
+  std::string place(LocationId Id) const;
+
+  /// The command and how far it got, and then the caveats.
+  void printRun();
+  void printCaveats(const std::string &Prefix = {});
+  void printFrames(StackId Node);
+  /// Shares are of `Whole`.
+  void printRanking(const std::string &Title, const Ranking &R,
+                    const Counts &Whole);
+  void printLayout(TypeId Id);
+
+private:
+  std::string typeNames(const Group &G) const;
+  std::vector<std::string> describe(const Group &G, Dimension By) const;
+  void printTable(const Ranking &R, const Counts &Whole);
+  void printStacks(const Ranking &R, const Counts &Whole);
+
+  Terminal &Term;
+  const Selection &S;
+  const Profile &P;
+  const DisplayOptions &Options;
+  std::string WorkingDirectory;
+};
+
+/// `Stacks, by live bytes`.
+std::string titleOf(const Ranking &R);
+
+void writeRanking(JsonWriter &Json, std::string_view Key, const Selection &S,
+                  const Ranking &R);
+/// Prints the options that matched nothing on standard error.
+void noteMisses(const Selection &S);
+
+/// A `Limit` of zero is none.
+template <class T>
+std::span<const T> firstOf(const std::vector<T> &All, size_t Limit) {
+  return {All.data(), Limit == 0 ? All.size() : std::min(Limit, All.size())};
+}
+
+/// An answer can `print` to a Terminal and `write` to a JsonWriter.
+template <class Answer>
+void show(const Answer &A, const DisplayOptions &Display,
+          llvm::raw_ostream &Out, int Descriptor) {
+  if (Display.Json) {
+    JsonWriter Json(Out);
+    A.write(Json);
+  } else {
+    Terminal Term(Out, Descriptor, Display);
+    A.print(Term);
+  }
+}
+
+template <class Answer>
+void show(const Answer &A, const DisplayOptions &Display) {
+  writeOutput("-", [&](llvm::raw_ostream &Out) {
+    show(A, Display, Out, STDOUT_FILENO);
+  });
+}
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_COMMANDS_PRINTER_H

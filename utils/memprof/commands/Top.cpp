@@ -1,0 +1,201 @@
+//===- Top.cpp - What a running process holds right now -------------------===//
+
+#include "commands/Files.h"
+#include "commands/Printer.h"
+#include "export/JsonParts.h"
+#include "file/InputFile.h"
+#include "file/Reader.h"
+#include "text/Failure.h"
+#include "text/Units.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <map>
+#include <thread>
+
+namespace mprof {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::string readMaps(uint32_t Pid) {
+  return InputFile("/proc/" + std::to_string(Pid) + "/maps").readAll();
+}
+
+/// A process keeps its profile mapped, so the kernel knows the path.
+std::string findProfile(const std::string &Target) {
+  uint32_t Pid = 0;
+  if (access(Target.c_str(), F_OK) == 0 ||
+      llvm::StringRef(Target).getAsInteger(10, Pid))
+    return Target;
+  if (access(("/proc/" + Target).c_str(), F_OK) != 0)
+    throw Failure(Target, "no such file or process");
+
+  const std::string Maps = readMaps(Pid);
+  for (llvm::StringRef Line, Rest = Maps; !Rest.empty();) {
+    std::tie(Line, Rest) = Rest.split('\n');
+    if (!Line.contains(" rw-s "))
+      continue;
+    const std::string Path = Line.substr(Line.find('/')).str();
+    if (const auto Header = peekHeader(Path); Header && Header->Pid == Pid)
+      return Path;
+  }
+  throw Failure("process " + Target, "it is writing no profile");
+}
+
+bool isRunning(const RunInfo &Run) {
+  if (Run.Finished || Run.Snapshot || Run.Merged || Run.Pid == 0)
+    return false;
+  try {
+    // One that has died but was not yet waited for has no mappings.
+    return !readMaps(Run.Pid).empty();
+  } catch (const Failure &) {
+    return kill(static_cast<pid_t>(Run.Pid), 0) == 0 || errno == EPERM;
+  }
+}
+
+/// One reading of the profile, by names that hold from one to the next.
+struct Reading {
+  using TypeKey = std::pair<std::string, uint64_t>;
+
+  Clock::time_point Time;
+  Counts Total;
+  std::map<TypeKey, Counts> Types;
+
+  static TypeKey keyOf(const Type &T) { return {std::string(T.Name), T.Size}; }
+
+  Counts of(const Type &T) const {
+    const auto Found = Types.find(keyOf(T));
+    return Found == Types.end() ? Counts() : Found->second;
+  }
+};
+
+class Frame {
+public:
+  /// Growth is measured from `First` and from `Last`, once there are such.
+  Frame(const Profile &P, const TopOptions &Options, size_t Rows,
+        const std::optional<Reading> &First, const std::optional<Reading> &Last)
+      : P(P), Options(Options), S(P, Options.Select),
+        Now{Clock::now(), S.total(), {}}, First(First ? *First : Now),
+        Last(Last ? *Last : Now) {
+    Types = rank(S, S.records(), Dimension::Type, Metric::Bytes, 0).Top;
+    for (const Group &G : Types)
+      Now.Types[Reading::keyOf(P.Types[G.Key])] = G.Sum;
+    std::ranges::stable_sort(Types, std::greater(),
+                             [](const Group &G) { return G.Sum.live().Bytes; });
+    if (Rows != 0 && Types.size() > Rows)
+      Types.resize(Rows);
+  }
+
+  const Reading &reading() const { return Now; }
+
+  void print(Terminal &Term) const {
+    Printer Print(Term, S, Options.Display);
+    Print.printRun();
+    Term.blankLine();
+    Table T = {{{"LIVE", Column::Figure, Style::Bold},
+                {"GROWTH"},
+                {"SINCE START", Column::Optional},
+                {"BLOCKS", Column::Optional},
+                {"CALLS/S", Column::Optional},
+                {"PEAK", Column::Optional},
+                {"TYPE", Column::Name, Style::Name}}};
+    T.Rows.push_back(rowOf(Now.Total, Last.Total, First.Total, "(all)"));
+    T.Rows.back().Look = Style::Bold;
+    for (const Group &G : Types)
+      T.Rows.push_back(rowOf(G.Sum, Last.of(P.Types[G.Key]),
+                             First.of(P.Types[G.Key]), Print.typeName(G.Key)));
+    Term.table(std::move(T));
+  }
+
+  void write(JsonWriter &Json) const {
+    const auto WriteFigures = [&](const Counts &Sum, const Counts &Before,
+                                  const Counts &AtFirst) {
+      writeCounts(Json, Sum);
+      Json.difference("growth_bytes", Sum.live().Bytes, Before.live().Bytes);
+      Json.difference("total_growth_bytes", Sum.live().Bytes,
+                      AtFirst.live().Bytes);
+    };
+    writeRun(Json, P);
+    Json.object("totals",
+                [&] { WriteFigures(Now.Total, Last.Total, First.Total); });
+    Json.array("types", [&] {
+      for (const Group &G : Types)
+        Json.element([&] {
+          const Type &T = P.Types[G.Key];
+          writeTypeName(Json, T);
+          WriteFigures(G.Sum, Last.of(T), First.of(T));
+        });
+    });
+  }
+
+private:
+  Row rowOf(const Counts &Sum, const Counts &Before, const Counts &AtFirst,
+            std::string Name) const {
+    const uint64_t Live = Sum.live().Bytes;
+    Row R = {{formatBytes(Live), "-", "-", formatCount(Sum.live().Calls), "-",
+              formatBytes(Sum.AtPeak.Bytes), std::move(Name)}};
+    if (&Last == &Now)
+      return R;
+    const uint64_t Calls =
+        Sum.Allocated.Calls -
+        std::min(Sum.Allocated.Calls, Before.Allocated.Calls);
+    const std::chrono::duration<double> Seconds = Now.Time - Last.Time;
+    R.Cells[1] = formatChange(Live, Before.live().Bytes, Metric::Live);
+    R.Cells[2] = formatChange(Live, AtFirst.live().Bytes, Metric::Live);
+    R.Cells[4] = formatCount(static_cast<uint64_t>(
+        std::min(static_cast<double>(Calls) / Seconds.count(), 0x1p63)));
+    return R;
+  }
+
+  const Profile &P;
+  const TopOptions &Options;
+  const Selection S;
+  Reading Now;
+  const Reading &First, &Last;
+  std::vector<Group> Types;
+};
+
+size_t rowsToShow(const Profile &P, const DisplayOptions &Display,
+                  bool Redraws) {
+  // The command, the titles, the total and the cursor; a caveat may wrap.
+  const size_t Taken = 5 + 2 * caveatsOf(P).size();
+  const size_t Height = Redraws ? terminalHeight(STDOUT_FILENO) : 0;
+  return Display.Top.value_or(Height > Taken ? Height - Taken : Display.rows());
+}
+
+} // namespace
+
+int runTop(const TopOptions &Options) {
+  const std::string Path = findProfile(Options.Target);
+  const DisplayOptions &Display = Options.Display;
+  std::optional<Reading> First, Last;
+  for (size_t Shown = 1;; ++Shown) {
+    const Profile P = readProfile(Path);
+    const bool IsLast = Shown == Options.Count || !isRunning(P.Run);
+    const bool Redraws =
+        !Display.Json && isCapableTerminal(STDOUT_FILENO) && (First || !IsLast);
+    const Frame Answer(P, Options, rowsToShow(P, Display, Redraws), First,
+                       Last);
+    writeOutput("-", [&](llvm::raw_ostream &Out) {
+      if (Redraws)
+        Out << "\x1b[H\x1b[J";
+      else if (First && !Display.Json)
+        Out << '\n';
+      show(Answer, Display, Out, STDOUT_FILENO);
+    });
+    if (IsLast)
+      return Success;
+    Last = Answer.reading();
+    if (!First)
+      First = Last;
+    std::this_thread::sleep_for(
+        std::chrono::duration<double>(Options.IntervalSeconds));
+  }
+}
+
+} // namespace mprof

@@ -1,0 +1,111 @@
+//===- Json.cpp - The whole profile as one JSON object --------------------===//
+
+#include "export/Formats.h"
+#include "export/JsonParts.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace mprof {
+namespace {
+
+using RecordRun = std::span<const Record *const>;
+
+/// Records that differ only in size or rate are one record in JSON.
+auto identityOf(const Record *R) {
+  return std::tuple(R->Allocator, R->Stack, R->Type, R->Labels);
+}
+
+void writeRecord(JsonWriter &Json, const Profile &P, RecordRun Parts) {
+  Counts Sum;
+  std::map<uint32_t, Amount> BySize;
+  for (const Record *Part : Parts) {
+    Sum += Part->Figures;
+    BySize[Part->SizeClass] += Part->Figures.Allocated;
+  }
+
+  const Record &R = *Parts.front();
+  Json.text("allocator", P.Allocators[R.Allocator].Name);
+  writeTypeName(Json, P.Types[R.Type]);
+  writeLabels(Json, P.LabelSets[R.Labels]);
+  writeCounts(Json, Sum);
+  Json.array("sizes", [&] {
+    for (const auto &Size : BySize)
+      Json.element([&] {
+        writeSizeClass(Json, Size.first);
+        Json.number("alloc_calls", Size.second.Calls);
+        Json.number("alloc_bytes", Size.second.Bytes);
+      });
+  });
+  writeStack(Json, P, framesOf(P.Stacks, R.Stack));
+}
+
+void writeRecords(JsonWriter &Json, const Profile &P) {
+  std::vector<const Record *> Sorted;
+  Sorted.reserve(P.Records.size());
+  for (const Record &R : P.Records)
+    Sorted.push_back(&R);
+  std::ranges::sort(Sorted, {}, identityOf);
+
+  for (auto Begin = Sorted.begin(), End = Begin; Begin != Sorted.end();
+       Begin = End) {
+    while (End != Sorted.end() && identityOf(*End) == identityOf(*Begin))
+      ++End;
+    Json.element([&] { writeRecord(Json, P, {Begin, End}); });
+  }
+}
+
+void writeTimeline(JsonWriter &Json, const Profile &P) {
+  for (const TimelinePoint &Point : P.Timeline)
+    Json.element([&] {
+      Json.number("time_us", Point.Micros);
+      Json.number("live_bytes", Point.LiveBytes);
+      Json.array("types", [&] {
+        for (const TypeShare &Share : Point.Types)
+          Json.element([&] {
+            writeTypeName(Json, P.Types[Share.Type]);
+            Json.number("live_bytes", Share.Bytes);
+          });
+      });
+    });
+}
+
+} // namespace
+
+void exportJson(const Profile &P, const ExportOptions & /*Options*/,
+                llvm::raw_ostream &Out) {
+  JsonWriter Json(Out);
+  writeRun(Json, P);
+  Json.object("totals", [&] {
+    const Counts Heap = P.totals();
+    Json.number("alloc_calls", Heap.Allocated.Calls);
+    Json.number("alloc_bytes", Heap.Allocated.Bytes);
+    Json.number("free_calls", Heap.Freed.Calls);
+    Json.number("free_bytes", Heap.Freed.Bytes);
+    Json.number("peak_bytes", Heap.AtPeak.Bytes);
+  });
+  Json.number("peak_time_us", P.Run.PeakMicros);
+  Json.array("records", [&] { writeRecords(Json, P); });
+  Json.array("types", [&] {
+    for (const Type &T : std::span(P.Types).subspan(1))
+      Json.element([&] { writeType(Json, P, T); });
+  });
+  Json.array("allocators", [&] {
+    for (const Allocator &A : P.Allocators)
+      Json.element([&] {
+        Json.text("name", A.Name);
+        Json.text("kind", A.Kind);
+      });
+  });
+  Json.array("counters", [&] {
+    for (const Counter &C : P.Counters)
+      Json.element([&] {
+        Json.text("name", C.Name);
+        Json.number("count", C.Count);
+      });
+  });
+  Json.array("timeline", [&] { writeTimeline(Json, P); });
+}
+
+} // namespace mprof

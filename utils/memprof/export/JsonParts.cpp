@@ -1,0 +1,112 @@
+//===- JsonParts.cpp - What all JSON outputs have in common ---------------===//
+
+#include "export/JsonParts.h"
+
+#include "model/Layout.h"
+#include "text/Names.h"
+#include "text/Text.h"
+
+namespace mprof {
+namespace {
+
+std::string_view kindOf(const Field &F) {
+  if (F.Flags & format::VtablePointer)
+    return "vtable_pointer";
+  if (F.Flags & format::BaseClass)
+    return "base";
+  return F.Flags & format::BitField ? "bit_field" : "member";
+}
+
+} // namespace
+
+void writeRun(JsonWriter &Json, const Profile &P) {
+  Json.text("command", P.Run.Command);
+  Json.number("pid", P.Run.Pid);
+  Json.number("sample_bytes", P.Run.SampleBytes);
+  Json.boolean("estimated", P.isEstimated());
+  Json.boolean("finished", P.Run.Finished);
+  Json.boolean("snapshot", P.Run.Snapshot);
+  Json.boolean("merged", P.Run.Merged);
+  Json.number("duration_us", P.Run.DurationMicros);
+  Json.array("warnings", [&] {
+    for (const std::string &Warning : P.Warnings)
+      Json.element(Warning);
+  });
+}
+
+void writeCounts(JsonWriter &Json, const Counts &C) {
+  Json.number("alloc_calls", C.Allocated.Calls);
+  Json.number("alloc_objects", C.Allocated.Objects);
+  Json.number("alloc_bytes", C.Allocated.Bytes);
+  Json.number("free_calls", C.Freed.Calls);
+  Json.number("free_objects", C.Freed.Objects);
+  Json.number("free_bytes", C.Freed.Bytes);
+  Json.number("live_calls", C.live().Calls);
+  Json.number("live_bytes", C.live().Bytes);
+  Json.number("peak_calls", C.AtPeak.Calls);
+  Json.number("peak_bytes", C.AtPeak.Bytes);
+  Json.number("temporary_calls", C.Temporaries);
+  Json.number("lifetime_us", C.LifetimeMicros);
+}
+
+void writeTypeName(JsonWriter &Json, const Type &T) {
+  if (T.Name.empty()) {
+    Json.null("type");
+    Json.null("type_size");
+    return;
+  }
+  Json.text("type", T.Name);
+  Json.number("type_size", T.Size);
+}
+
+void writeType(JsonWriter &Json, const Profile &P, const Type &T) {
+  writeTypeName(Json, T);
+  Json.text("readable_name", readableName(T));
+  if (T.Holds == UnknownType)
+    Json.null("holds");
+  else
+    Json.text("holds", P.Types[T.Holds].Name);
+  Json.number("alignment", T.Alignment);
+  Json.number("padding_bytes", paddingIn(T));
+  Json.array("fields", [&] {
+    for (const Field &F : T.Fields)
+      Json.element([&] {
+        Json.text("name", F.Name);
+        Json.text("type", F.TypeName);
+        Json.text("kind", kindOf(F));
+        Json.number("offset_bits", F.OffsetBits);
+        Json.number("size_bits", F.SizeBits);
+      });
+  });
+}
+
+void writeLabels(JsonWriter &Json, const LabelSet &Labels) {
+  // The keys are the program's text too.
+  std::string Members;
+  for (const Label &L : Labels)
+    Members += (Members.empty() ? "" : ",") + quoteJson(L.Key) + ':' +
+               quoteJson(L.Value);
+  Json.raw("labels", '{' + Members + '}');
+}
+
+void writeSizeClass(JsonWriter &Json, uint32_t SizeClass) {
+  Json.number("min_size", smallestSizeIn(SizeClass));
+  Json.number("max_size", format::largestSizeIn(SizeClass));
+}
+
+void writeLocation(JsonWriter &Json, const Profile &P, LocationId Id) {
+  const Location &Where = P.Locations[Id];
+  Json.text("function", P.functionName(Where));
+  Json.text("file", Where.File);
+  Json.number("line", Where.Line);
+}
+
+void writeStack(JsonWriter &Json, const Profile &P,
+                std::span<const LocationId> Frames) {
+  Json.array("stack", [&] {
+    for (const LocationId Frame : Frames)
+      Json.element([&] { writeLocation(Json, P, Frame); });
+  });
+}
+
+} // namespace mprof

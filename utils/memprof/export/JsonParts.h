@@ -1,0 +1,33 @@
+//===- JsonParts.h - What all JSON outputs have in common -------*- C++ -*-===//
+//
+// Each writes members of the object that is open.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_EXPORT_JSONPARTS_H
+#define MEMPROF_TOOL_EXPORT_JSONPARTS_H
+
+#include "model/Profile.h"
+#include "text/JsonWriter.h"
+
+#include <span>
+
+namespace mprof {
+
+/// The command, how the run ended, sampling and warnings.
+void writeRun(JsonWriter &Json, const Profile &P);
+void writeCounts(JsonWriter &Json, const Counts &C);
+/// `type` and `type_size`.
+void writeTypeName(JsonWriter &Json, const Type &T);
+/// The name, and all else that is known of the type.
+void writeType(JsonWriter &Json, const Profile &P, const Type &T);
+void writeLabels(JsonWriter &Json, const LabelSet &Labels);
+/// `min_size` and `max_size`.
+void writeSizeClass(JsonWriter &Json, uint32_t SizeClass);
+void writeLocation(JsonWriter &Json, const Profile &P, LocationId Id);
+void writeStack(JsonWriter &Json, const Profile &P,
+                std::span<const LocationId> Frames);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_EXPORT_JSONPARTS_H

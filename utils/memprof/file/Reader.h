@@ -1,0 +1,29 @@
+//===- Reader.h - Reads a profile file --------------------------*- C++ -*-===//
+//
+// Nothing in the file is trusted. Without a sound header, reading throws a
+// Failure; after it, damage costs only what it touches and adds a warning.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_FILE_READER_H
+#define MEMPROF_TOOL_FILE_READER_H
+
+#include "model/Profile.h"
+
+#include <functional>
+#include <optional>
+
+namespace mprof {
+
+/// Told now and then how many bytes of how many have been read.
+using ReadProgress = std::function<void(uint64_t Done, uint64_t Total)>;
+
+Profile readProfile(const std::string &Path, const ReadProgress &Progress = {});
+Profile parseProfile(std::string_view Bytes);
+
+/// None unless `Path` is a regular file that starts like a profile.
+std::optional<format::Header> peekHeader(const std::string &Path);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_FILE_READER_H

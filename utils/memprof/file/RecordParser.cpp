@@ -1,0 +1,261 @@
+//===- RecordParser.cpp - Turns a file's records into a Profile -----------===//
+
+#include "file/RecordParser.h"
+
+#include "text/Units.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace mprof {
+namespace {
+
+using format::Kind;
+
+/// More than this is not reserved up front, since a file may be sparse.
+constexpr uint64_t MaxReservedRecords = 4 << 20;
+constexpr uint64_t LabelsPerBucket = 16;
+
+/// Takes a `T` off the front of `Bytes`, if there is one.
+template <class T> bool take(std::string_view &Bytes, T &Out) {
+  if (Bytes.size() < sizeof Out)
+    return false;
+  std::memcpy(&Out, Bytes.data(), sizeof Out);
+  Bytes.remove_prefix(sizeof Out);
+  return true;
+}
+
+template <class T, class Handler>
+bool parseAs(std::string_view Bytes, const Handler &Handle) {
+  T Parsed;
+  if (!take(Bytes, Parsed))
+    return false;
+  Handle(Parsed);
+  return true;
+}
+
+Amount toAmount(format::Amount A) { return {A.Calls, 0, A.Bytes}; }
+
+/// Whether so many calls could have asked for so many bytes. Half as much
+/// again is let through: a running bucket's two counters are read in turn.
+bool isPlausible(format::Amount Allocated, uint32_t SizeClass) {
+  if (SizeClass >= format::SizeClassCount)
+    return false;
+  const auto Calls = static_cast<double>(Allocated.Calls);
+  const auto Largest = static_cast<double>(format::largestSizeIn(SizeClass));
+  return static_cast<double>(Allocated.Bytes) <= (Calls + 1024) * Largest * 1.5;
+}
+
+/// The runtime notes a peak only when it ends; see format::Peak.
+void settlePeak(Profile &P, const format::Peak &Noted) {
+  const Counts Heap = P.totals();
+  const uint64_t Live = Heap.live().Bytes;
+  if (Live < Heap.AtPeak.Bytes ||
+      (Live == Heap.AtPeak.Bytes && Noted.HoldsTies))
+    return;
+  P.Run.PeakMicros = P.Run.DurationMicros;
+  const auto PeakNow = [](Counts &C) {
+    C.AtPeak = C.live();
+    if (C.Maximum.Bytes < C.AtPeak.Bytes)
+      C.Maximum = C.AtPeak;
+  };
+  for (Record &R : P.Records)
+    PeakNow(R.Figures);
+  std::ranges::for_each(P.Samples, PeakNow);
+}
+
+} // namespace
+
+RecordParser::RecordParser(const format::Header &Header, uint64_t RecordBytes)
+    : Header(Header) {
+  Builder.reserveRecords(
+      std::min(RecordBytes / sizeof(format::Bucket), MaxReservedRecords));
+}
+
+template <class Value>
+Value RecordParser::resolve(const RefMap<Value> &Known, format::Ref Ref) {
+  if (Ref == 0)
+    return {};
+  const auto Found = Known.find(Ref);
+  if (Found != Known.end())
+    return Found->second;
+  ++Flaws;
+  return {};
+}
+
+LabelSetId RecordParser::resolveLabels(format::Ref First) {
+  if (First == 0)
+    return 0;
+  if (const auto Known = LabelSets.find(First); Known != LabelSets.end())
+    return Known->second;
+  LabelSet Set;
+  LabelBudget += LabelsPerBucket;
+  for (format::Ref Next = First; Next != 0; --LabelBudget) {
+    const auto Link = Labels.find(Next);
+    if (Link == Labels.end() || LabelBudget == 0) {
+      ++Flaws;
+      return 0;
+    }
+    Set.push_back(Link->second.Own);
+    Next = Link->second.Next;
+  }
+  return LabelSets[First] = Builder.addLabels(std::move(Set));
+}
+
+bool RecordParser::addString(uint64_t Self, std::string_view Bytes) {
+  format::String S = {};
+  if (!take(Bytes, S) || S.Length > Bytes.size())
+    return false;
+  Strings[Self] = Builder.addString(Bytes.substr(0, S.Length));
+  return true;
+}
+
+bool RecordParser::addType(uint64_t Self, std::string_view Bytes) {
+  format::Type T = {};
+  if (!take(Bytes, T) || T.FieldCount > Bytes.size() / sizeof(format::Field))
+    return false;
+  Type Parsed = {resolve(Strings, T.Name),
+                 resolve(Strings, T.DisplayName),
+                 T.Size,
+                 resolve(Types, T.Holds),
+                 T.Alignment,
+                 (T.Flags & format::Union) != 0,
+                 {}};
+  for (format::Field F = {};
+       Parsed.Fields.size() < T.FieldCount && take(Bytes, F);)
+    Parsed.Fields.push_back({resolve(Strings, F.Name),
+                             resolve(Strings, F.TypeName), F.OffsetBits,
+                             F.SizeBits, F.Alignment, F.Flags});
+  Types[Self] = Builder.addType(std::move(Parsed));
+  return true;
+}
+
+bool RecordParser::addTimeline(std::string_view Bytes) {
+  format::Timeline T = {};
+  if (!take(Bytes, T) || T.Count > Bytes.size() / sizeof(format::TimelinePoint))
+    return false;
+  for (uint32_t Taken = 0; Taken < T.Count; ++Taken)
+    take(Bytes, Points.emplace_back());
+  return true;
+}
+
+bool RecordParser::addBucket(const format::Bucket &B) {
+  if (!isPlausible(B.Own.Allocated, B.Key.SizeClass))
+    return false;
+  // Without its arena, the bucket would count towards the heap.
+  if (B.Key.Arena != 0 && !Arenas.contains(B.Key.Arena))
+    return false;
+  const RecordKey Key = {resolve(Stacks, B.Key.Stack),
+                         resolve(Types, B.Key.Type),
+                         resolveLabels(B.Key.Labels),
+                         resolve(Arenas, B.Key.Arena),
+                         std::max(B.Key.SampleBytes, 1U),
+                         B.Key.SizeClass,
+                         B.Key.Overhead,
+                         B.Key.IsArray != 0};
+  Builder.addRecord(Key, {toAmount(B.Own.Allocated),
+                          toAmount(B.Own.Allocated - format::liveIn(B)),
+                          toAmount(format::atNotedPeak(B, Header.Peak.Epoch)),
+                          toAmount(format::maximumOf(B)), B.Own.Temporaries,
+                          format::lifetimeMicros(B, Header.LatestMicros)});
+  return true;
+}
+
+bool RecordParser::tryParse(Kind K, uint64_t Self, std::string_view Bytes) {
+  switch (K) {
+  case Kind::Padding:
+    return true;
+  case Kind::String:
+    return addString(Self, Bytes);
+  case Kind::Type:
+    return addType(Self, Bytes);
+  case Kind::Timeline:
+    return addTimeline(Bytes);
+  case Kind::Bucket: {
+    format::Bucket B = {};
+    return take(Bytes, B) && addBucket(B);
+  }
+  case Kind::Location:
+    return parseAs<format::Location>(Bytes, [&](const format::Location &L) {
+      Locations[Self] = Builder.addLocation(resolve(Strings, L.Function),
+                                            resolve(Strings, L.File), L.Line);
+    });
+  case Kind::Stack:
+    return parseAs<format::Stack>(Bytes, [&](const format::Stack &S) {
+      Stacks[Self] = Builder.addStack(resolve(Stacks, S.Caller),
+                                      resolve(Locations, S.Location));
+    });
+  case Kind::Label:
+    return parseAs<format::Label>(Bytes, [&](const format::Label &L) {
+      const bool HasNext = Labels.contains(L.Next);
+      Flaws += L.Next != 0 && !HasNext;
+      Labels[Self] = {{resolve(Strings, L.Key), resolve(Strings, L.Value)},
+                      HasNext ? L.Next : 0};
+    });
+  case Kind::Arena:
+    return parseAs<format::Arena>(Bytes, [&](const format::Arena &A) {
+      Arenas[Self] =
+          Builder.addArena(resolve(Strings, A.Kind), resolve(Strings, A.Name));
+    });
+  case Kind::Counter:
+    return parseAs<format::Counter>(Bytes, [&](const format::Counter &C) {
+      Builder.addCounter(resolve(Strings, C.Name), C.Count);
+    });
+  case Kind::Warning:
+    return parseAs<format::Warning>(Bytes, [&](const format::Warning &W) {
+      Builder.addWarning(resolve(Strings, W.Text));
+    });
+  }
+  // A later writer may add kinds, but not so many.
+  constexpr uint32_t MaxKind = 255;
+  return K != Kind{} && static_cast<uint32_t>(K) <= MaxKind;
+}
+
+void RecordParser::parse(Kind K, uint64_t Self, std::string_view Bytes) {
+  if (!tryParse(K, Self, Bytes))
+    ++Flaws;
+}
+
+void RecordParser::addHeader() {
+  Builder.run() = {std::string(Strings.lookup(Header.Command)),
+                   Header.Pid,
+                   Header.RunId,
+                   Header.StartUnixMicros,
+                   Header.LatestMicros,
+                   Header.Peak.Micros,
+                   Header.SampleBytes,
+                   (Header.Flags & format::Finished) != 0,
+                   (Header.Flags & format::GlibcHeap) != 0,
+                   (Header.Flags & format::Snapshot) != 0,
+                   (Header.Flags & format::Merged) != 0,
+                   Header.System};
+
+  std::string_view Lines(Header.Warnings,
+                         strnlen(Header.Warnings, sizeof Header.Warnings));
+  while (!Lines.empty()) {
+    const std::string_view Line = Lines.substr(0, Lines.find('\n'));
+    Builder.addWarning(Line);
+    Lines.remove_prefix(std::min(Line.size() + 1, Lines.size()));
+  }
+}
+
+Profile RecordParser::finish() {
+  addHeader();
+  for (const format::TimelinePoint &Point : Points) {
+    TimelinePoint Parsed = {Point.Micros, Point.LiveBytes, {}};
+    // A running program's point may name a type that is newer than our header.
+    for (uint32_t At = 0; At < format::TimelinePoint::TypeCount; ++At)
+      Parsed.Types.push_back(
+          {Types.lookup(Point.Types[At]), Point.TypeBytes[At]});
+    Builder.addTimelinePoint(std::move(Parsed));
+  }
+  if (Flaws != 0)
+    Builder.addWarning("the profile is damaged in " +
+                       formatCount(Flaws, "place") +
+                       "; blocks, types or frames are missing");
+  Profile P = Builder.finish();
+  settlePeak(P, Header.Peak);
+  return P;
+}
+
+} // namespace mprof

@@ -1,0 +1,63 @@
+//===- RecordParser.h - Turns a file's records into a Profile ---*- C++ -*-===//
+
+#ifndef MEMPROF_TOOL_FILE_RECORDPARSER_H
+#define MEMPROF_TOOL_FILE_RECORDPARSER_H
+
+#include "model/ProfileBuilder.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace mprof {
+
+class RecordParser {
+public:
+  /// `RecordBytes` is a guess at how much will follow.
+  RecordParser(const format::Header &Header, uint64_t RecordBytes);
+
+  /// Takes the records in file order. `Self` is how later ones refer to it.
+  void parse(format::Kind Kind, uint64_t Self, std::string_view Bytes);
+  Profile finish();
+
+private:
+  template <class Value> using RefMap = llvm::DenseMap<uint64_t, Value>;
+
+  /// One link of a label set.
+  struct LabelLink {
+    Label Own;
+    format::Ref Next = 0;
+  };
+
+  /// Counts a reference to anything but an earlier record of the right kind as
+  /// damage, and takes it as none.
+  template <class Value>
+  Value resolve(const RefMap<Value> &Known, format::Ref Ref);
+  LabelSetId resolveLabels(format::Ref First);
+
+  /// False if the record is too short for what it claims to be.
+  bool tryParse(format::Kind Kind, uint64_t Self, std::string_view Bytes);
+  bool addString(uint64_t Self, std::string_view Bytes);
+  bool addType(uint64_t Self, std::string_view Bytes);
+  bool addTimeline(std::string_view Bytes);
+  bool addBucket(const format::Bucket &B);
+  void addHeader();
+
+  format::Header Header;
+  ProfileBuilder Builder;
+  RefMap<std::string_view> Strings;
+  RefMap<LocationId> Locations;
+  RefMap<StackId> Stacks;
+  RefMap<TypeId> Types;
+  RefMap<LabelLink> Labels;
+  RefMap<LabelSetId> LabelSets;
+  RefMap<AllocatorId> Arenas;
+  /// Kept until the end, since they may name types that come later.
+  std::vector<format::TimelinePoint> Points;
+  uint64_t Flaws = 0;
+  /// How many more labels the sets may hold. Chains share their tails, so
+  /// without a limit a file could stand for the square of its size.
+  uint64_t LabelBudget = uint64_t{1} << 20;
+};
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_FILE_RECORDPARSER_H

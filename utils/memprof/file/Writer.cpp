@@ -1,0 +1,203 @@
+//===- Writer.cpp - Writes a profile file ---------------------------------===//
+
+#include "file/Writer.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace mprof {
+namespace {
+
+using format::Kind;
+using format::Ref;
+
+/// The file has one peak, and every bucket is up to date with it.
+constexpr uint64_t OnlyEpoch = 1;
+
+template <class T> std::string_view bytesOf(const T &Value) {
+  return {reinterpret_cast<const char *>(&Value), sizeof Value};
+}
+
+/// Padding is zero too, so that equal profiles give equal files.
+template <class T> void clear(T &Value) {
+  std::memset(static_cast<void *>(&Value), 0, sizeof Value);
+}
+
+format::Amount toFile(const Amount &A) { return {A.Calls, A.Bytes}; }
+
+class Writer {
+public:
+  explicit Writer(const Profile &P) : P(P) {}
+
+  void write(llvm::raw_ostream &Out) {
+    const Ref Command = addString(P.Run.Command);
+    addStacks();
+    addTypes();
+    addLabelsAndArenas();
+    addTimeline();
+    for (const Counter &C : P.Counters)
+      add(Kind::Counter, format::Counter{{}, addString(C.Name), 0, C.Count});
+    for (const std::string &Text : P.Warnings)
+      add(Kind::Warning, format::Warning{{}, addString(Text)});
+
+    // Buckets are most of the file, and go straight out.
+    writeHeader(Command, Out);
+    Out << Tables;
+    for (const Record &R : P.Records)
+      writeBucket(R, Out);
+  }
+
+private:
+  template <class T> Ref add(Kind K, T Fixed, std::string_view Rest = {}) {
+    const size_t Begin = Tables.size();
+    const uint64_t Bytes =
+        llvm::alignTo(sizeof Fixed + Rest.size(), format::RecordAlignment);
+    Fixed.Head = {K, static_cast<uint32_t>(Bytes)};
+    Tables.append(bytesOf(Fixed)).append(Rest).resize(Begin + Bytes);
+    return (sizeof(format::Header) + Begin) / format::RecordAlignment;
+  }
+
+  Ref addString(std::string_view Text) {
+    if (Text.empty())
+      return 0;
+    Ref &Known = Strings[Text.data()];
+    if (Known == 0)
+      Known = add(Kind::String,
+                  format::String{{}, static_cast<uint32_t>(Text.size())}, Text);
+    return Known;
+  }
+
+  void addStacks() {
+    std::vector<Ref> Locations = {0};
+    for (LocationId Id = 1; Id < P.Locations.size(); ++Id) {
+      const Location &L = P.Locations[Id];
+      const Ref Function = addString(P.Functions[L.Function].LinkageName);
+      Locations.push_back(
+          add(Kind::Location,
+              format::Location{{}, Function, addString(L.File), L.Line}));
+    }
+    for (StackId Id = 1; Id < P.Stacks.size(); ++Id) {
+      const StackNode &Node = P.Stacks[Id];
+      Stacks.push_back(add(
+          Kind::Stack,
+          format::Stack{{}, Stacks[Node.Caller], Locations[Node.Location]}));
+    }
+  }
+
+  void addTypes() {
+    for (TypeId Id = 1; Id < P.Types.size(); ++Id) {
+      const Type &T = P.Types[Id];
+      std::string Fields;
+      for (const Field &F : T.Fields)
+        Fields += bytesOf(format::Field{addString(F.Name),
+                                        addString(F.TypeName), F.OffsetBits,
+                                        F.SizeBits, F.Alignment, F.Flags});
+      const format::Type Fixed = {{},
+                                  addString(T.Name),
+                                  addString(T.DisplayName),
+                                  T.Size,
+                                  Types[T.Holds],
+                                  T.Alignment,
+                                  T.IsUnion ? format::Union : 0U,
+                                  static_cast<uint32_t>(T.Fields.size())};
+      Types.push_back(add(Kind::Type, Fixed, Fields));
+    }
+  }
+
+  void addLabelsAndArenas() {
+    for (const LabelSet &Set : P.LabelSets) {
+      Ref Next = 0;
+      for (const Label &L : Set)
+        Next =
+            add(Kind::Label,
+                format::Label{{}, Next, addString(L.Key), addString(L.Value)});
+      LabelSets.push_back(Next);
+    }
+    for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id) {
+      const Allocator &A = P.Allocators[Id];
+      Arenas.push_back(
+          add(Kind::Arena,
+              format::Arena{{}, addString(A.Kind), addString(A.Name)}));
+    }
+  }
+
+  void addTimeline() {
+    std::string Points;
+    for (const TimelinePoint &Point : P.Timeline) {
+      format::TimelinePoint Written = {Point.Micros, Point.LiveBytes, {}, {}};
+      const size_t Count = std::min<size_t>(Point.Types.size(),
+                                            format::TimelinePoint::TypeCount);
+      for (size_t At = 0; At < Count; ++At) {
+        Written.TypeBytes[At] = Point.Types[At].Bytes;
+        Written.Types[At] = Types[Point.Types[At].Type];
+      }
+      Points += bytesOf(Written);
+    }
+    add(Kind::Timeline,
+        format::Timeline{{}, static_cast<uint32_t>(P.Timeline.size()), 0},
+        Points);
+  }
+
+  void writeHeader(Ref Command, llvm::raw_ostream &Out) const {
+    const RunInfo &Run = P.Run;
+    format::Header H;
+    clear(H);
+    std::ranges::copy(format::Magic, H.Magic);
+    H.Version = format::Version;
+    H.HeaderBytes = sizeof H;
+    H.UsedBytes =
+        sizeof H + Tables.size() + P.Records.size() * sizeof(format::Bucket);
+    H.Flags = (Run.Finished ? format::Finished : 0U) |
+              (Run.GlibcHeap ? format::GlibcHeap : 0U) |
+              (Run.Snapshot ? format::Snapshot : 0U) |
+              (Run.Merged ? format::Merged : 0U);
+    H.Pid = Run.Pid;
+    H.RunId = Run.RunId;
+    H.StartUnixMicros = Run.StartUnixMicros;
+    H.SampleBytes = Run.SampleBytes;
+    H.Command = Command;
+    H.LatestMicros = Run.DurationMicros;
+    H.System = Run.System;
+    H.Peak.Epoch = OnlyEpoch;
+    H.Peak.Micros = Run.PeakMicros;
+    H.Peak.HoldsTies = 1;
+    Out << bytesOf(H);
+  }
+
+  void writeBucket(const Record &R, llvm::raw_ostream &Out) const {
+    const Counts &C = P.samplesOf(R);
+    format::Bucket B;
+    clear(B);
+    B.Head = {Kind::Bucket, sizeof B};
+    B.Key = {Stacks[R.Stack],     Types[R.Type], LabelSets[R.Labels],
+             Arenas[R.Allocator], R.SampleBytes, R.SizeClass,
+             R.Overhead,          R.IsArray};
+    B.OwnAtPeak = toFile(C.AtPeak);
+    B.MaxBytes = C.Maximum.Bytes;
+    B.MaxCalls = C.Maximum.Calls;
+    B.Own.Allocated = toFile(C.Allocated);
+    B.Own.Freed = toFile(C.Freed);
+    B.Own.Temporaries = C.Temporaries;
+    B.Own.Epoch = B.RemoteEpoch = OnlyEpoch;
+    B.MicrosSum = C.LifetimeMicros;
+    Out << bytesOf(B);
+  }
+
+  const Profile &P;
+  std::string Tables;
+  llvm::DenseMap<const char *, Ref> Strings;
+  /// Where each of the profile's entries was written.
+  std::vector<Ref> Stacks = {0}, Types = {0}, LabelSets, Arenas = {0};
+};
+
+} // namespace
+
+void writeProfile(const Profile &P, llvm::raw_ostream &Out) {
+  Writer(P).write(Out);
+}
+
+} // namespace mprof

@@ -1,0 +1,29 @@
+//===- Merger.h - Sums profiles ---------------------------------*- C++ -*-===//
+//
+// Processes peak at different times, so the sum's peak is the sum of theirs:
+// the most that they could have held together. It has no timeline.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_MODEL_MERGER_H
+#define MEMPROF_TOOL_MODEL_MERGER_H
+
+#include "model/ProfileBuilder.h"
+
+namespace mprof {
+
+class Merger {
+public:
+  void add(const Profile &P);
+  Profile finish();
+
+private:
+  void addRun(const RunInfo &Next);
+
+  ProfileBuilder Sum;
+  std::vector<std::string> Commands;
+};
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_MODEL_MERGER_H

@@ -1,0 +1,280 @@
+//===- ProfileBuilder.cpp - Makes a Profile -------------------------------===//
+
+#include "model/ProfileBuilder.h"
+
+#include "model/Demangler.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace mprof {
+namespace {
+
+/// Strings are stored once, so an address stands for a text.
+using StringKey = const char *;
+
+struct RecordKeyInfo {
+  static RecordKey getEmptyKey() { return {.Stack = ~0U}; }
+  static RecordKey getTombstoneKey() { return {.Stack = ~0U - 1}; }
+  static bool isEqual(const RecordKey &A, const RecordKey &B) { return A == B; }
+  static unsigned getHashValue(const RecordKey &K) {
+    return llvm::hash_combine(K.Stack, K.Type, K.Labels, K.Allocator,
+                              K.SizeClass, K.Overhead, K.IsArray);
+  }
+};
+
+/// The id that `Ids` has for `K`, or else that of a new entry in `Table`.
+template <class Map, class Entry>
+uint32_t intern(Map &Ids, const typename Map::key_type &K,
+                std::vector<Entry> &Table, Entry New) {
+  const auto [Found, IsNew] =
+      Ids.try_emplace(K, static_cast<uint32_t>(Table.size()));
+  if (IsNew)
+    Table.push_back(std::move(New));
+  return Found->second;
+}
+
+bool layoutFits(const Type &T) {
+  if (T.Size > UINT32_MAX)
+    return false;
+  const uint64_t Bits = T.Size * 8;
+  return std::ranges::all_of(T.Fields, [&](const Field &F) {
+    return F.OffsetBits <= Bits && F.SizeBits <= Bits - F.OffsetBits;
+  });
+}
+
+bool sameLayout(const Type &A, const Type &B) {
+  return std::ranges::equal(
+      A.Fields, B.Fields, [](const Field &X, const Field &Y) {
+        return X.Name.data() == Y.Name.data() && X.OffsetBits == Y.OffsetBits &&
+               X.SizeBits == Y.SizeBits;
+      });
+}
+
+void capAt(Amount &Part, const Amount &Whole) {
+  Part.Calls = std::min(Part.Calls, Whole.Calls);
+  Part.Objects = std::min(Part.Objects, Whole.Objects);
+  Part.Bytes = std::min(Part.Bytes, Whole.Bytes);
+}
+
+uint64_t objectsIn(const Amount &A, const RecordKey &Key, uint64_t TypeSize) {
+  if (!Key.IsArray || TypeSize == 0)
+    return A.Calls;
+  uint64_t Overhead = 0;
+  if (__builtin_mul_overflow(A.Calls, Key.Overhead, &Overhead) ||
+      Overhead > A.Bytes)
+    return 0;
+  return (A.Bytes - Overhead) / TypeSize;
+}
+
+/// Go's rule: a block of S bytes is sampled with chance 1 - exp(-S / rate).
+Counts unsample(Counts C, uint32_t SampleBytes) {
+  if (C.Allocated.Bytes == 0)
+    return C;
+  const double MeanSize = static_cast<double>(C.Allocated.Bytes) /
+                          static_cast<double>(C.Allocated.Calls);
+  const double Factor = -1 / std::expm1(-MeanSize / SampleBytes);
+  const auto Scale = [&](uint64_t &Figure) {
+    const double Scaled = std::round(static_cast<double>(Figure) * Factor);
+    Figure = Scaled < 0x1p64 ? static_cast<uint64_t>(Scaled) : UINT64_MAX;
+  };
+  for (Amount *A : {&C.Allocated, &C.Freed, &C.AtPeak, &C.Maximum}) {
+    Scale(A->Calls);
+    Scale(A->Objects);
+    Scale(A->Bytes);
+  }
+  Scale(C.Temporaries);
+  Scale(C.LifetimeMicros);
+  return C;
+}
+
+} // namespace
+
+struct ProfileBuilder::Indexes {
+  llvm::DenseSet<llvm::StringRef> Strings;
+  llvm::DenseSet<std::pair<StringKey, size_t>> OwnStrings;
+  llvm::DenseMap<StringKey, FunctionId> Functions;
+  llvm::DenseMap<std::tuple<FunctionId, StringKey, uint32_t>, LocationId>
+      Locations;
+  llvm::DenseMap<std::pair<StackId, LocationId>, StackId> Stacks;
+  llvm::DenseMap<std::pair<StringKey, uint64_t>, TypeId> Types;
+  llvm::DenseSet<TypeId> TypesWithRivalLayouts;
+  std::map<std::vector<StringKey>, LabelSetId> LabelSets;
+  llvm::DenseMap<std::pair<StringKey, StringKey>, AllocatorId> Arenas;
+  llvm::DenseMap<RecordKey, uint32_t, RecordKeyInfo> Records;
+  llvm::DenseMap<StringKey, uint32_t> Counters;
+  llvm::DenseSet<StringKey> Warnings;
+  Demangler Names;
+};
+
+ProfileBuilder::ProfileBuilder() : Index(std::make_unique<Indexes>()) {
+  addLocation("", "", 0);
+  addLabels({});
+  Result.Stacks.emplace_back();
+  Result.Types.emplace_back();
+  Result.Allocators.push_back({"malloc", "heap"});
+}
+
+ProfileBuilder::~ProfileBuilder() = default;
+
+std::string_view ProfileBuilder::addString(std::string_view Text) {
+  if (Index->OwnStrings.contains({Text.data(), Text.size()}))
+    return Text;
+  if (auto Found = Index->Strings.find(Text); Found != Index->Strings.end())
+    return *Found;
+  const std::string_view Copy = Result.Strings.emplace_back(Text);
+  Index->Strings.insert(Copy);
+  Index->OwnStrings.insert({Copy.data(), Copy.size()});
+  return Copy;
+}
+
+FunctionId ProfileBuilder::addFunction(std::string_view LinkageName) {
+  LinkageName = addString(LinkageName);
+  const FunctionId Id = intern(Index->Functions, LinkageName.data(),
+                               Result.Functions, {LinkageName, {}});
+  if (Function &F = Result.Functions[Id]; F.Name.empty())
+    F.Name = addString(Index->Names.demangle(LinkageName));
+  return Id;
+}
+
+LocationId ProfileBuilder::addLocation(std::string_view LinkageName,
+                                       std::string_view File, uint32_t Line) {
+  const Location Where = {addFunction(LinkageName), Line, addString(File)};
+  return intern(Index->Locations, {Where.Function, Where.File.data(), Line},
+                Result.Locations, Where);
+}
+
+StackId ProfileBuilder::addStack(StackId Caller, LocationId Location) {
+  return intern(Index->Stacks, {Caller, Location}, Result.Stacks,
+                {Caller, Location});
+}
+
+TypeId ProfileBuilder::addType(Type T) {
+  if (T.Name.empty())
+    return UnknownType;
+  T.Name = addString(T.Name);
+  T.DisplayName = addString(T.DisplayName);
+  if (!layoutFits(T))
+    T.Fields.clear();
+  for (Field &F : T.Fields) {
+    F.Name = addString(F.Name);
+    F.TypeName = addString(F.TypeName);
+  }
+  std::ranges::stable_sort(T.Fields, {}, &Field::OffsetBits);
+
+  const TypeId Id =
+      intern(Index->Types, {T.Name.data(), T.Size}, Result.Types, T);
+  // Two C files may each have a `struct node` of one size. Neither layout is
+  // then right for all the blocks.
+  Type &Known = Result.Types[Id];
+  if (T.Fields.empty() || Index->TypesWithRivalLayouts.contains(Id))
+    return Id;
+  if (Known.Fields.empty()) {
+    Known.Fields = std::move(T.Fields);
+    Known.IsUnion = T.IsUnion;
+    Known.Alignment = T.Alignment;
+  } else if (!sameLayout(Known, T)) {
+    Known.Fields.clear();
+    Index->TypesWithRivalLayouts.insert(Id);
+  }
+  return Id;
+}
+
+LabelSetId ProfileBuilder::addLabels(LabelSet Labels) {
+  for (Label &L : Labels)
+    L = {addString(L.Key), addString(L.Value)};
+  std::ranges::stable_sort(Labels, [](const Label &A, const Label &B) {
+    return A.Key.data() != B.Key.data() && A.Key < B.Key;
+  });
+  const auto Repeats = std::ranges::unique(
+      Labels, {}, [](const Label &L) { return L.Key.data(); });
+  Labels.erase(Repeats.begin(), Repeats.end());
+
+  std::vector<StringKey> Key;
+  for (const Label &L : Labels)
+    Key.insert(Key.end(), {L.Key.data(), L.Value.data()});
+  return intern(Index->LabelSets, Key, Result.LabelSets, std::move(Labels));
+}
+
+AllocatorId ProfileBuilder::addArena(std::string_view Kind,
+                                     std::string_view Name) {
+  const Allocator Arena = {addString(Kind), addString(Name)};
+  return intern(Index->Arenas, {Arena.Kind.data(), Arena.Name.data()},
+                Result.Allocators, Arena);
+}
+
+void ProfileBuilder::addRecord(const RecordKey &Key, Counts Counted) {
+  if (Counted.Allocated.Calls == 0)
+    return;
+  if (Counted.Maximum.Bytes < Counted.AtPeak.Bytes)
+    Counted.Maximum = Counted.AtPeak;
+  for (Amount *A : {&Counted.Allocated, &Counted.Freed, &Counted.AtPeak,
+                    &Counted.Maximum}) {
+    A->Objects = objectsIn(*A, Key, Result.Types[Key.Type].Size);
+    capAt(*A, Counted.Allocated);
+  }
+  Counted.Temporaries = std::min(Counted.Temporaries, Counted.Freed.Calls);
+
+  if (Key.SampleBytes > 1) {
+    Result.Records.push_back({Key, unsample(Counted, Key.SampleBytes),
+                              static_cast<uint32_t>(Result.Samples.size())});
+    Result.Samples.push_back(Counted);
+    return;
+  }
+  const uint32_t Id = intern(Index->Records, Key, Result.Records, {Key, {}});
+  Result.Records[Id].Figures += Counted;
+}
+
+void ProfileBuilder::addCounter(std::string_view Name, uint64_t Count) {
+  Name = addString(Name);
+  Counter &Sum = Result.Counters[intern(Index->Counters, Name.data(),
+                                        Result.Counters, {Name, 0})];
+  Sum.Count = saturatingAdd(Sum.Count, Count);
+}
+
+void ProfileBuilder::addTimelinePoint(TimelinePoint Point) {
+  if (!Result.Timeline.empty() && Point.Micros < Result.Timeline.back().Micros)
+    return;
+  std::vector<TypeShare> Shares;
+  uint64_t Left = Point.LiveBytes;
+  for (const TypeShare &Share : Point.Types) {
+    const uint64_t Bytes = std::min(Share.Bytes, Left);
+    if (Share.Type == UnknownType || Bytes == 0)
+      continue;
+    Left -= Bytes;
+    if (auto Same = std::ranges::find(Shares, Share.Type, &TypeShare::Type);
+        Same != Shares.end())
+      Same->Bytes += Bytes;
+    else
+      Shares.push_back({Share.Type, Bytes});
+  }
+  Point.Types = std::move(Shares);
+  Result.Timeline.push_back(std::move(Point));
+}
+
+void ProfileBuilder::addWarning(std::string_view Text) {
+  if (!Text.empty() && Index->Warnings.insert(addString(Text).data()).second)
+    Result.Warnings.emplace_back(Text);
+}
+
+void ProfileBuilder::reserveRecords(size_t Count) {
+  Result.Records.reserve(Count);
+}
+
+Profile ProfileBuilder::finish() {
+  Index.reset();
+  RunInfo &Run = Result.Run;
+  Run.DurationMicros = std::max(Run.DurationMicros, Run.PeakMicros);
+  if (!Result.Timeline.empty())
+    Run.DurationMicros =
+        std::max(Run.DurationMicros, Result.Timeline.back().Micros);
+  return std::move(Result);
+}
+
+} // namespace mprof

@@ -1,0 +1,157 @@
+//===- Names.cpp - Shorter names for people -------------------------------===//
+
+#include "text/Names.h"
+
+#include "memprof/typed_report.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace mprof {
+namespace {
+
+constexpr std::string_view AnonymousNamespace = "(anonymous namespace)::";
+
+/// Applied in this order.
+constexpr std::pair<std::string_view, std::string_view> Abbreviations[] = {
+    {"std::__cxx11::", "std::"},
+    {"std::__1::", "std::"},
+    {AnonymousNamespace, ""},
+    {"std::basic_string<char, std::char_traits<char>, std::allocator<char>>",
+     "std::string"},
+    {"std::basic_string<char>", "std::string"},
+    {"std::basic_string<wchar_t>", "std::wstring"},
+    {"std::basic_string<char8_t>", "std::u8string"},
+    {"std::basic_string<char16_t>", "std::u16string"},
+    {"std::basic_string<char32_t>", "std::u32string"},
+    {"std::basic_string_view<char, std::char_traits<char>>",
+     "std::string_view"},
+    {"std::basic_string_view<char>", "std::string_view"},
+    {"std::basic_stringstream<char>", "std::stringstream"},
+    {"std::basic_istringstream<char>", "std::istringstream"},
+    {"std::basic_ostringstream<char>", "std::ostringstream"},
+    {"std::basic_ifstream<char>", "std::ifstream"},
+    {"std::basic_ofstream<char>", "std::ofstream"},
+};
+
+bool isWordCharacter(char C) {
+  return std::isalnum(static_cast<unsigned char>(C)) || C == '_' || C == '$';
+}
+
+std::string replaceAll(std::string_view Text, std::string_view From,
+                       std::string_view To) {
+  std::string Result;
+  for (size_t At = 0; (At = Text.find(From)) != std::string_view::npos;
+       Text.remove_prefix(At + From.size())) {
+    const bool IsInsideName =
+        At > 0 && From != AnonymousNamespace && isWordCharacter(Text[At - 1]);
+    Result.append(Text.substr(0, At)).append(IsInsideName ? From : To);
+  }
+  return Result.append(Text);
+}
+
+bool consume(std::string_view &Text, std::string_view Prefix) {
+  if (!Text.starts_with(Prefix))
+    return false;
+  Text.remove_prefix(Prefix.size());
+  return true;
+}
+
+/// Takes a word off `Text`, with its symbol if it is `operator`. Takes one
+/// character if no word starts there.
+std::string_view takeToken(std::string_view &Text) {
+  static constexpr std::string_view Symbols[] = {
+      "()", "[]", " new[]", " delete[]", "<=>", "<<=", ">>=", "->*",
+      "<<", ">>", "<=",     ">=",        "->",  "<",   ">",   " "};
+  const std::string_view Whole = Text;
+  const auto WordEnd = std::ranges::find_if_not(Text, isWordCharacter);
+  const size_t Length = std::max<size_t>(WordEnd - Text.begin(), 1);
+  Text.remove_prefix(Length);
+  if (Whole.substr(0, Length) == "operator") {
+    const auto *Symbol = std::ranges::find_if(
+        Symbols, [&](std::string_view S) { return Text.starts_with(S); });
+    if (Symbol != std::end(Symbols)) {
+      // In `operator<<T>`, the second bracket opens the template arguments.
+      const bool OpensArguments =
+          *Symbol == "<<" && Text.size() > 2 && isWordCharacter(Text[2]);
+      Text.remove_prefix(OpensArguments ? 1 : Symbol->size());
+    }
+  }
+  return Whole.substr(0, Whole.size() - Text.size());
+}
+
+/// Takes `<...>` or `(...)` off `Text`. False if it never closes.
+bool skipBrackets(std::string_view &Text) {
+  size_t Angles = 0, Parentheses = 0;
+  while (!Text.empty()) {
+    const std::string_view Token = takeToken(Text);
+    if (Token == "(")
+      ++Parentheses;
+    else if (Token == ")")
+      --Parentheses;
+    else if (Parentheses == 0 && Token == "<")
+      ++Angles;
+    else if (Parentheses == 0 && Token == ">")
+      --Angles;
+    if (Angles == 0 && Parentheses == 0)
+      return true;
+  }
+  return false;
+}
+
+void skipQualifiers(std::string_view &Text) {
+  for (const char *Qualifier : {" const", " volatile", " &&", " &"})
+    consume(Text, Qualifier);
+}
+
+} // namespace
+
+std::string readableName(std::string_view CanonicalName) {
+  std::string Name(CanonicalName);
+  for (const auto &[From, To] : Abbreviations)
+    if (Name.find(From) != std::string::npos)
+      Name = replaceAll(Name, From, To);
+  return Name;
+}
+
+std::string readableName(const Type &T) {
+  if (T.Name.empty())
+    return std::string(typed_report::UnknownType);
+  return readableName(T.DisplayName.empty() ? T.Name : T.DisplayName);
+}
+
+std::string shortFunctionName(std::string_view Demangled) {
+  std::string Whole = readableName(Demangled);
+  if (Whole.find('(') == std::string::npos)
+    return Whole;
+
+  std::string Name;
+  bool InOperator = false;
+  for (std::string_view Rest = Whole; !Rest.empty();) {
+    if (consume(Rest, "[abi:")) {
+      Rest.remove_prefix(std::min(Rest.find(']'), Rest.size() - 1) + 1);
+    } else if (Rest.front() == '<' || Rest.front() == '(') {
+      const bool AreParameters =
+          Rest.front() == '(' && Name != "decltype" && !Name.ends_with(' ');
+      if (Name.empty() || !skipBrackets(Rest))
+        return Whole;
+      if (!AreParameters)
+        continue;
+      skipQualifiers(Rest);
+      if (!Rest.starts_with("::"))
+        break;
+      InOperator = false;
+    } else if (Rest.front() == ' ' && !InOperator) {
+      // What came before was the return type.
+      Rest.remove_prefix(1);
+      Name.clear();
+    } else {
+      const std::string_view Token = takeToken(Rest);
+      InOperator |= Token == "operator ";
+      Name += Token;
+    }
+  }
+  return Name.empty() ? Whole : Name;
+}
+
+} // namespace mprof
