@@ -31,9 +31,18 @@ add_library(memprof_tool STATIC
   commands/Report.cpp
   commands/Run.cpp
   commands/Top.cpp
+  export/Dhat.cpp
+  export/Folded.cpp
   export/Formats.cpp
+  export/FrameText.cpp
+  export/FullTimeline.cpp
+  export/GzipStream.cpp
+  export/HeapText.cpp
   export/Json.cpp
   export/JsonParts.cpp
+  export/Massif.cpp
+  export/Notes.cpp
+  export/Pprof.cpp
   export/Typed.cpp
   file/Writer.cpp
   model/Layout.cpp
@@ -50,6 +59,14 @@ target_include_directories(memprof_tool PUBLIC .)
 # Clang 22 warns about the inside of libstdc++ 12's std::stable_sort.
 target_compile_options(memprof_tool PRIVATE -Wno-deprecated-declarations)
 target_link_libraries(memprof_tool PUBLIC memprof_options memprof_llvm_headers)
+add_subdirectory(html)
+
+# For the pprof export.
+find_package(ZLIB REQUIRED)
+find_path(MEMPROF_PROTOZERO_INCLUDE protozero/pbf_builder.hpp REQUIRED)
+target_include_directories(memprof_tool SYSTEM PRIVATE
+  ${MEMPROF_PROTOZERO_INCLUDE})
+target_link_libraries(memprof_tool PRIVATE ZLIB::ZLIB)
 
 # Loading all of LLVM takes longer than most commands do, so its two small
 # libraries are linked in where they exist. Naming their files leaves out Z3

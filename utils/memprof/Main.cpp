@@ -3,6 +3,7 @@
 #include "commands/ArgumentParser.h"
 #include "commands/Commands.h"
 #include "commands/Files.h"
+#include "html/Page.h"
 #include "text/Units.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -209,6 +210,17 @@ void addExport(ArgumentParser &Parser, ConvertOptions &O) {
          O.AllocatorName);
 }
 
+void addHtml(ArgumentParser &Parser, ConvertOptions &O) {
+  static constexpr ExportFormat Page = {"html", "", exportHtml};
+  Command C = Parser.add("html", "Write one offline page to explore",
+                         "  memprof html app.mprof -o app.html",
+                         [&O] { return runExport(Page, O); });
+  addFiles(C, O.Files);
+  C.text({"-o,--output", "OUT", "Where to write; - is standard output",
+          /*IsRequired=*/true},
+         O.Output);
+}
+
 int run(Words Arguments) {
   RunOptions Run;
   ReportOptions Report;
@@ -236,6 +248,7 @@ int run(Words Arguments) {
   addCheck(Parser, Check);
   addMerge(Parser, Convert);
   addExport(Parser, Convert);
+  addHtml(Parser, Convert);
   return Parser.run(std::move(Arguments));
 }
 

@@ -34,6 +34,11 @@ std::span<const ExportFormat> exportFormats();
 
 Exporter exportJson;
 Exporter exportTyped;
+Exporter exportPprof;
+Exporter exportHeapText;
+Exporter exportDhat;
+Exporter exportMassif;
+Exporter exportFolded;
 
 } // namespace mprof
 

@@ -1,0 +1,188 @@
+//===- Digest.cpp - A profile cut down to fit a page ----------------------===//
+
+#include "html/Digest.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace mprof {
+namespace {
+
+constexpr uint32_t None = UINT32_MAX;
+
+/// How much of the whole a part is, summed over the metrics.
+double shareOf(const Counts &Part, const Counts &Whole) {
+  double Share = 0;
+  for (const Metric M : PageMetrics)
+    if (const uint64_t Total = valueOf(Whole, M); Total != 0)
+      Share +=
+          static_cast<double>(valueOf(Part, M)) / static_cast<double>(Total);
+  return Share;
+}
+
+/// The indexes of the `Count` heaviest, heaviest first; of equals, the lowest.
+std::vector<uint32_t> heaviest(const std::vector<double> &Weights,
+                               size_t Count) {
+  std::vector<uint32_t> Order(Weights.size());
+  std::iota(Order.begin(), Order.end(), 0);
+  const auto Kept = static_cast<ptrdiff_t>(std::min(Count, Order.size()));
+  std::partial_sort(Order.begin(), Order.begin() + Kept, Order.end(),
+                    [&](uint32_t A, uint32_t B) {
+                      return std::tie(Weights[B], A) < std::tie(Weights[A], B);
+                    });
+  Order.resize(Kept);
+  return Order;
+}
+
+class Digester {
+public:
+  explicit Digester(const Profile &P) : P(P) {}
+
+  Digest run(const DigestLimits &Limits) {
+    chooseRows(sumByType(), Limits.Types);
+    std::vector<StackId> Kept = heaviest(weighStacks(), Limits.Frames);
+    // With only the root left, there are at most two samples for each row.
+    while (!collectSamples(Kept, Kept.size() > 1 ? Limits.Samples : SIZE_MAX))
+      Kept.resize(Kept.size() / 2);
+    return std::move(Result);
+  }
+
+private:
+  std::vector<Digest::Row> sumByType() {
+    std::vector<Digest::Row> Rows;
+    llvm::DenseMap<std::pair<AllocatorId, TypeId>, uint32_t> Index;
+    RowOf.reserve(P.Records.size());
+    for (const Record &R : P.Records) {
+      const auto [Entry, IsNew] =
+          Index.try_emplace({R.Allocator, R.Type}, Rows.size());
+      if (IsNew)
+        Rows.push_back({R.Allocator, R.Type, 0, {}});
+      Rows[Entry->second].Figures += R.Figures;
+      RowOf.push_back(Entry->second);
+      Whole += R.Figures;
+    }
+    return Rows;
+  }
+
+  void chooseRows(const std::vector<Digest::Row> &All, size_t Limit) {
+    std::vector<double> Weights;
+    Weights.reserve(All.size());
+    for (const Digest::Row &Row : All)
+      Weights.push_back(shareOf(Row.Figures, Whole));
+
+    std::vector<uint32_t> NewIndex(All.size(), None);
+    std::vector<bool> IsShown(P.Allocators.size());
+    IsShown[HeapAllocator] = true;
+    for (const uint32_t Index : heaviest(Weights, Limit)) {
+      NewIndex[Index] = Result.Rows.size();
+      Result.Rows.push_back(All[Index]);
+      IsShown[All[Index].Allocator] = true;
+    }
+
+    llvm::DenseMap<AllocatorId, uint32_t> RestOf;
+    llvm::DenseSet<AllocatorId> Omitted;
+    for (size_t Index = 0; Index < All.size(); ++Index) {
+      const AllocatorId Allocator = All[Index].Allocator;
+      if (!IsShown[Allocator])
+        Omitted.insert(Allocator);
+      if (!IsShown[Allocator] || NewIndex[Index] != None)
+        continue;
+      const auto [Entry, IsNew] =
+          RestOf.try_emplace(Allocator, Result.Rows.size());
+      if (IsNew)
+        Result.Rows.push_back({Allocator, UnknownType, 0, {}});
+      Digest::Row &Rest = Result.Rows[Entry->second];
+      ++Rest.SummedTypes;
+      Rest.Figures += All[Index].Figures;
+      NewIndex[Index] = Entry->second;
+    }
+    Result.OmittedArenas = Omitted.size();
+    for (uint32_t &Row : RowOf)
+      Row = NewIndex[Row];
+  }
+
+  /// Half of the weight goes by size and half evenly to the rows, so that a
+  /// small type still has stacks when it is chosen. A caller weighs at least
+  /// as much as its callees, so the heaviest stacks make a tree.
+  std::vector<double> weighStacks() const {
+    std::vector<double> Weights(P.Stacks.size());
+    const auto RowCount = static_cast<double>(Result.Rows.size());
+    for (size_t Index = 0; Index < P.Records.size(); ++Index) {
+      if (RowOf[Index] == None)
+        continue;
+      const Record &R = P.Records[Index];
+      Weights[R.Stack] +=
+          shareOf(R.Figures, Whole) +
+          shareOf(R.Figures, Result.Rows[RowOf[Index]].Figures) / RowCount;
+    }
+    for (size_t Id = Weights.size() - 1; Id != EmptyStack; --Id)
+      Weights[P.Stacks[Id].Caller] += Weights[Id];
+    return Weights;
+  }
+
+  /// Returns the frame that stands for each of the profile's stacks.
+  std::vector<uint32_t> makeFrames(const std::vector<StackId> &Kept) {
+    std::vector<bool> IsKept(P.Stacks.size());
+    for (const StackId Id : Kept)
+      IsKept[Id] = true;
+
+    Result.Frames.assign(1, {});
+    std::vector<uint32_t> FrameOf(P.Stacks.size());
+    llvm::DenseMap<uint32_t, uint32_t> CutUnder;
+    for (StackId Id = EmptyStack + 1; Id < P.Stacks.size(); ++Id) {
+      const StackNode &Node = P.Stacks[Id];
+      const uint32_t Caller = FrameOf[Node.Caller];
+      const auto Next = static_cast<uint32_t>(Result.Frames.size());
+      if (IsKept[Id])
+        FrameOf[Id] = Next;
+      else if (Result.Frames[Caller].IsCut)
+        FrameOf[Id] = Caller;
+      else
+        FrameOf[Id] = CutUnder.try_emplace(Caller, Next).first->second;
+      if (FrameOf[Id] == Next)
+        Result.Frames.push_back(
+            {Caller, IsKept[Id] ? Node.Location : 0, !IsKept[Id]});
+    }
+    return FrameOf;
+  }
+
+  /// Fails when there would be more than `Limit`.
+  bool collectSamples(const std::vector<StackId> &Kept, size_t Limit) {
+    const std::vector<uint32_t> FrameOf = makeFrames(Kept);
+    Result.Samples.clear();
+    llvm::DenseMap<std::pair<uint32_t, uint32_t>, size_t> SampleOf;
+    for (size_t Index = 0; Index < P.Records.size(); ++Index) {
+      const Record &R = P.Records[Index];
+      const uint32_t Frame = FrameOf[R.Stack], Row = RowOf[Index];
+      if (Row == None)
+        continue;
+      const auto [Entry, IsNew] =
+          SampleOf.try_emplace({Frame, Row}, Result.Samples.size());
+      if (IsNew)
+        Result.Samples.push_back({Frame, Row, {}});
+      if (Result.Samples.size() > Limit)
+        return false;
+      auto &Values = Result.Samples[Entry->second].Values;
+      for (size_t M = 0; M < PageMetrics.size(); ++M)
+        Values[M] =
+            saturatingAdd(Values[M], valueOf(R.Figures, PageMetrics[M]));
+    }
+    return true;
+  }
+
+  const Profile &P;
+  Counts Whole;                ///< Of all allocators; for ranking alone.
+  std::vector<uint32_t> RowOf; ///< For each record, or `None`.
+  Digest Result;
+};
+
+} // namespace
+
+Digest digestOf(const Profile &P, const DigestLimits &Limits) {
+  return Digester(P).run(Limits);
+}
+
+} // namespace mprof

@@ -1,0 +1,58 @@
+//===- Digest.h - A profile cut down to fit a page --------------*- C++ -*-===//
+//
+// The page's size and speed must not depend on the profile's. What does not fit
+// is summed, never dropped, so each allocator shown keeps its exact totals.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_HTML_DIGEST_H
+#define MEMPROF_TOOL_HTML_DIGEST_H
+
+#include "model/Metric.h"
+
+namespace mprof {
+
+/// In the order of METRICS in page/common.js.
+inline constexpr std::array PageMetrics = {Metric::Peak, Metric::Live,
+                                           Metric::Bytes, Metric::Calls,
+                                           Metric::Temporaries};
+
+struct DigestLimits {
+  size_t Types = 2000;
+  size_t Frames = 30000;
+  size_t Samples = 60000;
+};
+
+struct Digest {
+  /// One allocator's blocks of one type.
+  struct Row {
+    AllocatorId Allocator = HeapAllocator;
+    TypeId Type = UnknownType;
+    size_t SummedTypes = 0; ///< Unless 0, the row stands for so many types.
+    Counts Figures;
+  };
+
+  /// The first is the root. A caller comes before its callees.
+  struct Frame {
+    uint32_t Caller = 0;
+    LocationId Location = 0;
+    bool IsCut = false; ///< Stands for the callees that were left out.
+  };
+
+  /// One row's blocks from one stack.
+  struct Sample {
+    uint32_t Frame = 0, Row = 0;
+    std::array<uint64_t, PageMetrics.size()> Values = {};
+  };
+
+  std::vector<Row> Rows; ///< The most important first.
+  std::vector<Frame> Frames;
+  std::vector<Sample> Samples;
+  size_t OmittedArenas = 0; ///< Those too small to have any row.
+};
+
+Digest digestOf(const Profile &P, const DigestLimits &Limits = {});
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_HTML_DIGEST_H

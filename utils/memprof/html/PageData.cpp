@@ -1,0 +1,280 @@
+//===- PageData.cpp - The JSON that the page shows ------------------------===//
+//
+// A digest's rows are `types`. The two long lists hold arrays, to save room:
+// `frames` has [caller, function, file, line, kind], with indexes into itself
+// and `strings`; `samples` has [frame, type] and then the PageMetrics.
+//
+//===----------------------------------------------------------------------===//
+
+#include "html/PageData.h"
+
+#include "export/FullTimeline.h"
+#include "export/Notes.h"
+#include "html/Digest.h"
+#include "model/Layout.h"
+#include "model/LibraryFrames.h"
+#include "text/Names.h"
+#include "text/Text.h"
+#include "text/Units.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/JSON.h"
+
+namespace mprof {
+namespace {
+
+constexpr size_t MaxNameWidth = 1000;
+constexpr size_t MaxPoints = 1000;
+constexpr size_t MaxSeries = 64;
+constexpr uint32_t ColorCount = 8; ///< As in page.css.
+
+/// In the order of FRAME_KINDS in page/common.js.
+enum class FrameKind : uint8_t { Own, Library, Cut };
+
+std::string shown(std::string_view Text) {
+  return elide(printable(Text), MaxNameWidth);
+}
+
+/// Keeps the peak, the end, and evenly spaced points between.
+FullTimeline thinned(FullTimeline All) {
+  const size_t Step = All.Points.size() / MaxPoints + 1;
+  FullTimeline Kept;
+  for (size_t Index = 0; Index < All.Points.size(); ++Index) {
+    if (Index == All.Peak)
+      Kept.Peak = Kept.Points.size();
+    if (Index == All.Peak || Index % Step == 0 ||
+        Index + 1 == All.Points.size())
+      Kept.Points.push_back(std::move(All.Points[Index]));
+  }
+  return Kept;
+}
+
+/// Null when the point had no room to say.
+llvm::json::Value bytesOf(TypeId Type, const TimelinePoint &Point) {
+  for (const TypeShare &Share : Point.Types)
+    if (Share.Type == Type)
+      return Share.Bytes;
+  if (Point.Types.size() < format::TimelinePoint::TypeCount)
+    return 0;
+  return nullptr;
+}
+
+class PageDataWriter {
+public:
+  PageDataWriter(const Profile &P, llvm::raw_ostream &Out)
+      : P(P), Data(digestOf(P)),
+        Timeline(thinned(fullTimeline(P, HeapAllocator))), Series(findSeries()),
+        Json(Out) {
+    AllocatorIndex[HeapAllocator] = 0;
+    for (const Digest::Row &Row : Data.Rows)
+      AllocatorIndex.insert({Row.Allocator, AllocatorIndex.size()});
+  }
+
+  void write() {
+    Json.object([&] {
+      Json.attribute("command", shown(P.Run.Command));
+      Json.attribute("finished", P.Run.Finished);
+      Json.attribute("estimated", P.isEstimated());
+      Json.attribute("notes", notes());
+      list("warnings", P.Warnings,
+           [&](const std::string &Warning) { Json.value(shown(Warning)); });
+      list("allocators", AllocatorIndex, [&](const auto &Entry) {
+        Json.value(shown(P.Allocators[Entry.first].Name));
+      });
+      writeTypes();
+      if (!P.Run.Merged)
+        Json.attributeObject("timeline", [&] { writeTimeline(); });
+      list("frames", Data.Frames,
+           [&](const Digest::Frame &Frame) { writeFrame(Frame); });
+      list("samples", Data.Samples,
+           [&](const Digest::Sample &Sample) { writeSample(Sample); });
+      Json.attribute("strings", Strings);
+    });
+  }
+
+private:
+  template <typename Range, typename Writer>
+  void list(llvm::StringRef Key, const Range &Items, const Writer &Write) {
+    Json.attributeArray(Key, [&] {
+      for (const auto &Item : Items)
+        Write(Item);
+    });
+  }
+
+  /// The rows that the timeline follows, by the most bytes that they reach.
+  std::vector<uint32_t> findSeries() const {
+    std::vector<uint64_t> Most(P.Types.size());
+    for (const TimelinePoint &Point : Timeline.Points)
+      for (const TypeShare &Share : Point.Types)
+        Most[Share.Type] = std::max(Most[Share.Type], Share.Bytes);
+
+    std::vector<uint32_t> Rows;
+    for (uint32_t Index = 0; Index < Data.Rows.size(); ++Index) {
+      const Digest::Row &Row = Data.Rows[Index];
+      if (Row.Allocator == HeapAllocator && Row.Type != UnknownType &&
+          Most[Row.Type] != 0)
+        Rows.push_back(Index);
+    }
+    std::ranges::stable_sort(Rows, std::greater{}, [&](uint32_t Index) {
+      return Most[Data.Rows[Index].Type];
+    });
+    Rows.resize(std::min(Rows.size(), MaxSeries));
+    return Rows;
+  }
+
+  /// Each allocator's colors go to the timeline's rows, and then by rank.
+  llvm::DenseMap<uint32_t, uint32_t> chooseColors() const {
+    llvm::DenseMap<uint32_t, uint32_t> ColorOf;
+    llvm::DenseMap<AllocatorId, uint32_t> Used;
+    const auto Offer = [&](uint32_t Index) {
+      const Digest::Row &Row = Data.Rows[Index];
+      uint32_t &Next = Used[Row.Allocator];
+      if (Row.Type != UnknownType && Next < ColorCount &&
+          ColorOf.try_emplace(Index, Next).second)
+        ++Next;
+    };
+    llvm::for_each(Series, Offer);
+    for (uint32_t Index = 0; Index < Data.Rows.size(); ++Index)
+      Offer(Index);
+    return ColorOf;
+  }
+
+  std::vector<std::string> notes() const {
+    std::vector<std::string> Notes = runNotes(P);
+    if (llvm::any_of(Data.Frames, [](const auto &F) { return F.IsCut; }))
+      Notes.push_back("This profile has " + formatCount(P.Records.size()) +
+                      " records. To keep the page quick, the smallest stacks "
+                      "are summed as \"(smaller stacks)\" under their callers. "
+                      "Totals are unchanged; memprof report has every stack.");
+    if (llvm::any_of(Data.Rows, [](const auto &R) { return R.SummedTypes; }))
+      Notes.emplace_back("The smallest types are summed in one row.");
+    if (Data.OmittedArenas != 0)
+      Notes.push_back("The smallest arenas are not shown: " +
+                      formatCount(Data.OmittedArenas) + " of them.");
+    return Notes;
+  }
+
+  void writeTypes() {
+    const llvm::DenseMap<uint32_t, uint32_t> ColorOf = chooseColors();
+    list("types", llvm::seq<uint32_t>(0, Data.Rows.size()),
+         [&](uint32_t Index) {
+           Json.object([&] {
+             if (const auto Color = ColorOf.find(Index); Color != ColorOf.end())
+               Json.attribute("color", Color->second);
+             writeRow(Data.Rows[Index]);
+           });
+         });
+  }
+
+  void writeRow(const Digest::Row &Row) {
+    const Type &T = P.Types[Row.Type];
+    const std::string Name =
+        Row.SummedTypes != 0
+            ? '(' + formatCount(Row.SummedTypes) + " smaller types)"
+            : shown(readableName(T));
+    Json.attribute("name", Name);
+    Json.attribute("fullName", T.Name.empty() ? Name : shown(T.Name));
+    Json.attribute("allocator", AllocatorIndex.lookup(Row.Allocator));
+    Json.attribute("size", T.Size);
+    for (const MetricInfo &Info : Metrics)
+      Json.attribute(Info.Name, valueOf(Row.Figures, Info.Metric));
+    Json.attribute("peakObjects", Row.Figures.AtPeak.Objects);
+    list("layouts", std::array{Row.Type, T.Holds}, [&](TypeId Id) {
+      if (P.Types[Id].Size != 0)
+        Json.object([&] { writeLayout(P.Types[Id]); });
+    });
+  }
+
+  void writeLayout(const Type &T) {
+    Json.attribute("name", shown(readableName(T)));
+    Json.attribute("size", T.Size);
+    Json.attribute("padding", paddingIn(T));
+    list("fields", T.Fields, [&](const Field &F) {
+      std::string Name = shown(F.Name);
+      if (F.Flags & format::BaseClass)
+        Name = "(base)";
+      else if (F.Flags & format::VtablePointer)
+        Name = "(vtable pointer)";
+      Json.value(llvm::json::Object{{"name", Name},
+                                    {"type", shown(readableName(F.TypeName))},
+                                    {"offset", F.OffsetBits},
+                                    {"bits", F.SizeBits}});
+    });
+    list("holes", holesIn(T), [&](const Hole &H) {
+      Json.value(
+          llvm::json::Object{{"offset", H.Offset * 8}, {"bits", H.Size * 8}});
+    });
+  }
+
+  void writeTimeline() {
+    Json.attribute("peak", Timeline.Peak);
+    list("micros", Timeline.Points,
+         [&](const TimelinePoint &Point) { Json.value(Point.Micros); });
+    list("bytes", Timeline.Points,
+         [&](const TimelinePoint &Point) { Json.value(Point.LiveBytes); });
+    list("series", Series, [&](uint32_t Row) {
+      Json.object([&] {
+        Json.attribute("type", Row);
+        list("bytes", Timeline.Points, [&](const TimelinePoint &Point) {
+          Json.value(bytesOf(Data.Rows[Row].Type, Point));
+        });
+      });
+    });
+  }
+
+  size_t intern(std::string_view Text) {
+    const auto [Entry, IsNew] = StringIndex.try_emplace(Text, Strings.size());
+    if (IsNew)
+      Strings.push_back(shown(Text));
+    return Entry->second;
+  }
+
+  void writeFrame(const Digest::Frame &Frame) {
+    const Location &Where = P.Locations[Frame.Location];
+    std::string Name = shortFunctionName(P.functionName(Where));
+    FrameKind Kind =
+        isLibraryFrame(P, Where) ? FrameKind::Library : FrameKind::Own;
+    if (Frame.IsCut) {
+      Name = "(smaller stacks)";
+      Kind = FrameKind::Cut;
+    }
+    Json.array([&] {
+      Json.value(Frame.Caller);
+      Json.value(intern(Name.empty() ? "<unknown function>" : Name));
+      Json.value(intern(Where.File));
+      Json.value(Where.Line);
+      Json.value(static_cast<int>(Kind));
+    });
+  }
+
+  void writeSample(const Digest::Sample &Sample) {
+    Json.array([&] {
+      Json.value(Sample.Frame);
+      Json.value(Sample.Row);
+      for (const uint64_t Value : Sample.Values)
+        Json.value(Value);
+    });
+  }
+
+  const Profile &P;
+  const Digest Data;
+  const FullTimeline Timeline;
+  const std::vector<uint32_t> Series;
+  llvm::MapVector<AllocatorId, size_t> AllocatorIndex;
+  llvm::StringMap<size_t> StringIndex;
+  std::vector<std::string> Strings;
+  llvm::json::OStream Json;
+};
+
+} // namespace
+
+std::string pageData(const Profile &P) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  PageDataWriter(P, Out).write();
+  return Text;
+}
+
+} // namespace mprof

@@ -1,0 +1,164 @@
+// The flame graph: callers above callees, and the types at the tips. Stacks may
+// be of any depth, so nothing here recurses.
+
+/** Merges the frames by function. A caller comes before its callees. */
+function buildCallTree(showLibraryFrames) {
+  const root = { id: 0, name: "all", kind: "library", parent: null, callees: new Map() };
+  const nodes = [root];
+  const nodeOf = [root];
+  for (const frame of frames.slice(1)) {
+    const parent = nodeOf[frame.caller];
+    const folds = !showLibraryFrames && frame.kind === "library" && parent.kind === "own";
+    if (!folds && !parent.callees.has(frame.name)) {
+      const { name, kind } = frame;
+      const node = { id: nodes.length, name, kind, parent, callees: new Map() };
+      parent.callees.set(name, node);
+      nodes.push(node);
+    }
+    nodeOf.push(folds ? parent : parent.callees.get(frame.name));
+  }
+  return { root, nodes, nodeOf, showLibraryFrames };
+}
+
+/** Gives each node its value under the user's choices, and its own types'. */
+function weighCallTree({ nodes, nodeOf }) {
+  for (const node of nodes) Object.assign(node, { value: 0, types: null });
+  forEachSample((frame, type, value) => {
+    const node = nodeOf[frame];
+    node.value += value;
+    addTo((node.types ??= new Map()), type, value);
+  });
+  for (let i = nodes.length - 1; i > 0; --i) nodes[i].parent.value += nodes[i].value;
+}
+
+function setUpFlameGraph() {
+  const MAX_BOXES = 4000;
+  const MIN_SHARE = 0.002;
+  const MAX_OUTER_ROWS = 3;
+  const graph = byId("flame");
+  const detail = byId("flame-detail");
+  const search = byId("frame-search");
+  let tree = null;
+  let zoom = null;
+  let boxes = [];
+  let hint = "";
+
+  function childrenOf(node) {
+    if (node.type) return [];
+    const tips = [...(node.types ?? [])].map(([type, value]) => ({
+      id: `${node.id}-${type.id}`,
+      name: type.name,
+      kind: "type",
+      parent: node,
+      type,
+      value,
+    }));
+    return [...node.callees.values(), ...tips]
+      .filter((child) => child.value >= zoom.value * MIN_SHARE)
+      .sort((a, b) => b.value - a.value);
+  }
+
+  /** Places the root, the zoomed node's nearest callers, and then row by row. */
+  function arrange() {
+    const spine = [zoom];
+    while (spine[0].parent && spine.length < MAX_OUTER_ROWS) spine.unshift(spine[0].parent);
+    if (spine[0] !== tree.root) spine.unshift(tree.root);
+    const placed = spine.map((node, row) => ({ node, row, left: 0, width: 1 }));
+    placed.forEach((box, row) => (box.above = placed[row - 1]));
+    for (let i = spine.length - 1; i < placed.length && placed.length < MAX_BOXES; ++i) {
+      const above = placed[i];
+      let left = above.left;
+      for (const node of childrenOf(above.node)) {
+        const width = node.value / zoom.value;
+        placed.push({ node, above, row: above.row + 1, left, width });
+        left += width;
+      }
+    }
+    return placed;
+  }
+
+  function summarize(node) {
+    const share = formatShare(node.value, tree.root.value);
+    return `${state.metric.format(node.value)} (${share}) ${node.name}`;
+  }
+
+  function zoomTo(node) {
+    zoom = node;
+    draw();
+    boxes.find((box) => box.node === node).element.focus();
+  }
+
+  function makeElement(box, zoomRow) {
+    const { node } = box;
+    const query = search.value.trim().toLowerCase();
+    const matches = query && !node.type && node.name.toLowerCase().includes(query);
+    const style = { "--row": box.row, left: `${100 * box.left}%`, width: `${100 * box.width}%` };
+    if (node.type) style.background = colorOf(node.type);
+    const show = () => (detail.textContent = summarize(node));
+    const options = {
+      type: "button",
+      class: `frame ${node.kind}${box.row < zoomRow ? " outer" : ""}${matches ? " match" : ""}`,
+      tabindex: node === zoom ? 0 : -1,
+      title: summarize(node),
+      "data-key": node.id,
+      style,
+      on: {
+        click: () => (node.type ? toggleType(node.type) : zoomTo(node)),
+        keydown: (event) => move(event, box),
+        pointerenter: show,
+        focus: show,
+      },
+    };
+    return html("button", options, node.name);
+  }
+
+  function move(event, box) {
+    const beside = (step) => {
+      const neighbor = boxes[boxes.indexOf(box) + step];
+      return neighbor?.row === box.row ? neighbor : box;
+    };
+    const actions = {
+      ArrowUp: () => box.above?.element.focus(),
+      ArrowDown: () => boxes.find((other) => other.above === box)?.element.focus(),
+      ArrowLeft: () => beside(-1).element.focus(),
+      ArrowRight: () => beside(1).element.focus(),
+      Escape: () => zoomTo(tree.root),
+    };
+    if (!(event.key in actions)) return;
+    event.preventDefault();
+    actions[event.key]();
+  }
+
+  function draw() {
+    boxes = zoom.value > 0 ? arrange() : [];
+    const zoomRow = boxes.findIndex((box) => box.node === zoom);
+    for (const box of boxes) box.element = makeElement(box, zoomRow);
+    graph.style.setProperty("--rows", (boxes.at(-1)?.row ?? -1) + 1);
+    if (!boxes.length) hint = `Nothing here under "${state.metric.label}". Try another metric.`;
+    else if (boxes.length >= MAX_BOXES) hint = "The graph goes deeper. Zoom in to see more.";
+    else hint = "Click a function to zoom, or a type to choose it. Frames under 0.2% need a zoom.";
+    detail.textContent = hint;
+    refill(graph, boxes.map((box) => box.element));
+  }
+
+  const switches = METRICS.map((metric) => {
+    const on = { change: () => choose({ metric }) };
+    const input = html("input", { type: "radio", name: "metric", value: metric.key, on });
+    input.checked = metric === state.metric;
+    return html("label", {}, input, metric.label);
+  });
+  byId("metrics").append(...switches);
+  byId("library-frames").onchange = (event) => choose({ libraryFrames: event.target.checked });
+  search.oninput = draw;
+  graph.onpointerleave = () => (detail.textContent = hint);
+
+  return function paint() {
+    if (tree?.showLibraryFrames !== state.libraryFrames) {
+      tree = buildCallTree(state.libraryFrames);
+      zoom = tree.root;
+    }
+    weighCallTree(tree);
+    if (zoom.value === 0) zoom = tree.root;
+    draw();
+  };
+}

@@ -1,0 +1,12 @@
+// Starts the page. The scripts are joined into one, and this comes last.
+
+profile.types.forEach((type, id) => (type.id = id));
+painters.push(
+  setUpSummary(),
+  setUpTimeline(),
+  setUpTypes(),
+  setUpLayout(),
+  setUpFlameGraph(),
+  setUpSites(),
+);
+choose({});

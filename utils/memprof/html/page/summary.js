@@ -1,0 +1,45 @@
+// The header: what was profiled, its totals, and what the reader should know.
+
+function setUpSummary() {
+  document.title = `MemProf: ${profile.command}`;
+  decorate(byId("command"), { title: profile.command }, [profile.command]);
+  byId("messages").append(
+    ...profile.warnings.map((text) => html("li", { class: "warning" }, `Warning: ${text}`)),
+    ...profile.notes.map((text) => html("li", {}, text)),
+  );
+
+  const allocator = byId("allocator");
+  allocator.append(...profile.allocators.map((name) => html("option", {}, name)));
+  allocator.onchange = () => choose({ allocator: allocator.selectedIndex, type: null });
+  byId("allocator-choice").hidden = profile.allocators.length === 1;
+
+  byId("show-all").onclick = () => choose({ type: null });
+
+  const themes = ["system", "light", "dark"];
+  let theme = 0;
+  byId("theme").onclick = () => {
+    theme = (theme + 1) % themes.length;
+    document.documentElement.dataset.theme = themes[theme];
+    byId("theme").textContent = `Theme: ${themes[theme]}`;
+  };
+
+  return function paint() {
+    const everything = state.allocator ? profile.allocators[state.allocator] : "The whole heap";
+    byId("scope").textContent = state.type?.name ?? everything;
+    byId("scope").title = state.type?.fullName ?? everything;
+    byId("show-all").hidden = !state.type;
+
+    const types = state.type ? [state.type] : typesOfAllocator();
+    const tiles = METRICS.map(({ key, label, format }) => {
+      const total = types.reduce((sum, type) => sum + type[key], 0);
+      const text = (profile.estimated ? "\u2248 " : "") + format(total);
+      return html(
+        "div",
+        { class: "card" },
+        html("dt", { class: "caption" }, label),
+        html("dd", { title: formatCount(total) }, text),
+      );
+    });
+    byId("totals").replaceChildren(...tiles);
+  };
+}
