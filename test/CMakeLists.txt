@@ -50,6 +50,8 @@ if(unit_sources AND MEMPROF_BUILD_TOOL)
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   # Optimising GoogleTest's macros takes far longer than running them.
   target_compile_options(memprof_unit_tests PRIVATE -O0)
+  # LLVM's include folder may have libc++abi's cxxabi.h, the wrong one.
+  target_compile_definitions(memprof_unit_tests PRIVATE GTEST_HAS_CXXABI_H_=0)
   target_include_directories(memprof_unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(memprof_unit_tests PRIVATE
     memprof_options
