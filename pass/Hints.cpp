@@ -1,24 +1,110 @@
-//===- Hints.cpp - Type hints, from pipeline start to its end -------------===//
+//===- Hints.cpp - Tying hints to calls at pipeline start -----------------===//
+//
+// -Rpass=mprof names the type of each site, and -Rpass-missed=mprof says why a
+// site has none.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Hints.h"
 
+#include "HintMarks.h"
+#include "HintSources.h"
+
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
 namespace mprof::pass {
+namespace {
 
-void attachHints(llvm::Module &) {}
+constexpr const char *RemarkPass = "mprof";
 
-struct HintEmitter::State {};
-
-HintEmitter::HintEmitter(llvm::Module &) {}
-HintEmitter::~HintEmitter() = default;
-
-llvm::Constant *HintEmitter::hintOfCall(const llvm::CallBase &) {
-  return nullptr;
+void explainUntyped(const CallBase &Call, StringRef Why) {
+  LLVMContext &Context = Call.getContext();
+  if (Context.getLLVMRemarkStreamer() ||
+      Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(RemarkPass))
+    Context.diagnose(OptimizationRemarkMissed(RemarkPass, "Untyped", &Call)
+                     << "block has no type: " << Why);
 }
 
-llvm::Constant *HintEmitter::hintOfInlinedCall(const llvm::DILocation &) {
-  return nullptr;
+void explainTyped(const CallBase &Call, StringRef Encoded) {
+  LLVMContext &Context = Call.getContext();
+  if (!Context.getLLVMRemarkStreamer() &&
+      !Context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(RemarkPass))
+    return;
+  const Hint Plain = decodeHint(Encoded);
+  if (!Plain.Types.empty())
+    Context.diagnose(OptimizationRemark(RemarkPass, "Typed", &Call)
+                     << "block has type '"
+                     << nameOfEncodedType(Plain.Types.front()) << "'");
 }
 
-bool HintEmitter::namesType(const llvm::CallBase &) { return false; }
+/// A thunk, or what a lambda becomes as a function pointer.
+bool onlyForwards(const Function &F) {
+  const StringRef Name = F.getName();
+  const bool IsThunk = Name.starts_with("_ZTh") || Name.starts_with("_ZTv");
+  const bool IsInvoker = Name.starts_with("_Z") &&
+                         (Name.contains("_8__invoke") ||
+                          (Name.contains("$_") && Name.contains("8__invokeE")));
+  return F.getReturnType()->isPointerTy() && (IsThunk || IsInvoker);
+}
+
+auto callsIn(Function &F) {
+  return map_range(
+      make_filter_range(instructions(F),
+                        [](const Instruction &I) {
+                          return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+                        }),
+      [](Instruction &I) -> CallBase & { return cast<CallBase>(I); });
+}
+
+void markForwardingCalls(Function &F, HintMarks &Marks) {
+  Hint Forwarding;
+  Forwarding.Head.Flags = abi::Transparent;
+  for (CallBase &Call : callsIn(F))
+    if (Call.getType()->isPointerTy() && !Marks.find(Call))
+      Marks.mark(Call, encodeHint(Forwarding));
+}
+
+void markFromSource(Function &F, ArrayRef<SourceCall> Calls, HintMarks &Marks) {
+  matchCalls(F, Calls, [&](CallBase &Call, const SourceCall &Source) {
+    if (!Source.WhyUntyped.empty())
+      explainUntyped(Call, Source.WhyUntyped);
+    if (Source.Hint.empty())
+      return;
+    Marks.mark(Call, Source.Hint);
+    if (Source.WhyUntyped.empty())
+      explainTyped(Call, Source.Hint);
+  });
+}
+
+void markFromDebugInfo(Function &F, HintMarks &Marks) {
+  for (CallBase &Call : callsIn(F)) {
+    if (Marks.find(Call))
+      continue;
+    if (const std::optional<Hint> Found = hintFromDebugInfo(Call))
+      Marks.mark(Call, encodeHint(*Found));
+    else if (Call.hasFnAttr(Attribute::AllocSize))
+      explainUntyped(Call, "the plugin did not see this function's source");
+  }
+}
+
+} // namespace
+
+void attachHints(Module &M) {
+  HintMarks Marks(M);
+  const CallsByFunction Annotated = takeAnnotations(M);
+  for (Function &F : M) {
+    if (const auto Found = Annotated.find(&F); Found != Annotated.end())
+      markFromSource(F, Found->second, Marks);
+    else
+      markFromDebugInfo(F, Marks);
+    if (onlyForwards(F))
+      markForwardingCalls(F, Marks);
+  }
+}
 
 } // namespace mprof::pass

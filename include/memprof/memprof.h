@@ -12,6 +12,8 @@
 
 /* NOLINTBEGIN(modernize-*,readability-identifier-naming) */
 
+#include "typed.h"
+
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,0 +1,153 @@
+//===- HintEmitter.cpp - Hints as constant data ---------------------------===//
+//
+// A hint is an array of 32-bit words, some of them offsets to types. A module
+// has one copy of each hint, and the linker keeps one copy of each type.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Hints.h"
+
+#include "HintMarks.h"
+#include "HintSources.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace mprof::pass {
+namespace {
+
+constexpr size_t WordBytes = sizeof(uint32_t);
+
+/// Sanitizers must not pad or move what is reached by offset.
+void keepFromSanitizers(GlobalVariable &Data) {
+  GlobalValue::SanitizerMetadata Exempt;
+  Exempt.NoAddress = Exempt.NoHWAddress = true;
+  Data.setSanitizerMetadata(Exempt);
+}
+
+GlobalVariable *emitType(Module &M, StringRef Encoded) {
+  const std::string Name = "__mprof_type." + utohexstr(xxh3_64bits(Encoded));
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return Known;
+  Constant *Bytes = ConstantDataArray::getString(M.getContext(), Encoded,
+                                                 /*AddNull=*/false);
+  auto *Type = new GlobalVariable(M, Bytes->getType(), /*isConstant=*/true,
+                                  GlobalValue::LinkOnceODRLinkage, Bytes, Name);
+  Type->setVisibility(GlobalValue::HiddenVisibility);
+  Type->setComdat(M.getOrInsertComdat(Name));
+  Type->setAlignment(Align(alignof(abi::Type)));
+  keepFromSanitizers(*Type);
+  return Type;
+}
+
+Constant *offsetBetween(GlobalVariable &From, size_t Position,
+                        GlobalVariable &To) {
+  Type *Address = Type::getInt64Ty(From.getContext());
+  Constant *Place = ConstantExpr::getInBoundsGetElementPtr(
+      Type::getInt8Ty(From.getContext()), &From,
+      ConstantInt::get(Address, Position));
+  return ConstantExpr::getTrunc(
+      ConstantExpr::getSub(ConstantExpr::getPtrToInt(&To, Address),
+                           ConstantExpr::getPtrToInt(Place, Address)),
+      Type::getInt32Ty(From.getContext()));
+}
+
+bool refersToType(size_t Position) {
+  static_assert(offsetof(abi::Hint, Cast) == 0 &&
+                offsetof(abi::Argument, Of) == 0);
+  return Position == 0 || Position % sizeof(abi::Argument) == sizeof(abi::Hint);
+}
+
+GlobalVariable *emitHint(Module &M, StringRef Encoded) {
+  const Hint Plain = decodeHint(Encoded);
+  const size_t Bytes =
+      sizeof(abi::Hint) + Plain.Arguments.size() * sizeof(abi::Argument);
+  Type *Word = Type::getInt32Ty(M.getContext());
+  ArrayType *Layout = ArrayType::get(Word, Bytes / WordBytes);
+  auto *Data =
+      new GlobalVariable(M, Layout, /*isConstant=*/true,
+                         GlobalValue::PrivateLinkage, nullptr, "mprof.hint");
+  SmallVector<Constant *> Words;
+  for (size_t Position = 0; Position < Bytes; Position += WordBytes) {
+    uint32_t Value = 0;
+    std::memcpy(&Value, Encoded.substr(Position).begin(), WordBytes);
+    Words.push_back(Value && refersToType(Position)
+                        ? offsetBetween(*Data, Position,
+                                        *emitType(M, Plain.Types[Value - 1]))
+                        : ConstantInt::get(Word, Value));
+  }
+  Data->setInitializer(ConstantArray::get(Layout, Words));
+  Data->setAlignment(Align(alignof(abi::Hint)));
+  keepFromSanitizers(*Data);
+  return Data;
+}
+
+} // namespace
+
+struct HintEmitter::State {
+  explicit State(Module &M) : M(M), Marks(M) {}
+
+  Constant *emit(const MDString *Encoded) {
+    if (!Encoded)
+      return nullptr;
+    Constant *&Data = Emitted[Encoded];
+    if (!Data)
+      Data = emitHint(M, Encoded->getString());
+    return Data;
+  }
+
+  const MDString *keep(const std::optional<Hint> &Plain) const {
+    return Plain ? MDString::get(M.getContext(), encodeHint(*Plain)) : nullptr;
+  }
+
+  const MDString *find(const CallBase &Call) {
+    const MDString *Marked = Marks.find(Call);
+    if (Marked && decodeHint(Marked->getString()).Head.Flags & abi::NamedByUser)
+      return Marked;
+    if (const Function *Callee = Call.getCalledFunction();
+        Callee && Callee->isDeclarationForLinker()) {
+      const auto [Entry, IsNew] = OfLibrary.try_emplace(Callee);
+      if (IsNew)
+        Entry->second = keep(hintOfLibraryFunction(Callee->getName()));
+      if (Entry->second)
+        return Entry->second;
+    }
+    return Marked;
+  }
+
+  Module &M;
+  HintMarks Marks;
+  DenseMap<const MDString *, Constant *> Emitted;
+  DenseMap<const Function *, const MDString *> OfLibrary;
+};
+
+HintEmitter::HintEmitter(Module &M) : Self(std::make_unique<State>(M)) {}
+
+HintEmitter::~HintEmitter() { Self->Marks.eraseTable(); }
+
+Constant *HintEmitter::hintOfCall(const CallBase &Call) {
+  return Self->emit(Self->find(Call));
+}
+
+Constant *HintEmitter::hintOfInlinedCall(const DILocation &At) {
+  return Self->emit(Self->Marks.find(At));
+}
+
+bool HintEmitter::namesType(const CallBase &Call) {
+  if (Self->find(Call))
+    return true;
+  for (const DILocation *At = Call.getDebugLoc(); At; At = At->getInlinedAt())
+    if (Self->Marks.find(*At))
+      return true;
+  return false;
+}
+
+} // namespace mprof::pass

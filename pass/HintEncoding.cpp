@@ -1,0 +1,157 @@
+//===- HintEncoding.cpp - Hints on their way to the pass ------------------===//
+
+#include "HintEncoding.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cstddef>
+#include <cstring>
+
+using namespace llvm;
+
+namespace mprof::pass {
+namespace {
+
+template <class T> void put(std::string &Out, const T &Value) {
+  Out.append(reinterpret_cast<const char *>(&Value), sizeof Value);
+}
+
+void putString(std::string &Out, StringRef Text) {
+  put(Out, static_cast<uint32_t>(Text.size()));
+  Out += Text;
+}
+
+/// Reads zeros past the end.
+template <class T> T take(StringRef &In) {
+  T Value = {};
+  if (In.size() >= sizeof Value)
+    std::memcpy(&Value, In.data(), sizeof Value);
+  In = In.substr(sizeof Value);
+  return Value;
+}
+
+std::string takeString(StringRef &In) {
+  const auto Length = take<uint32_t>(In);
+  const StringRef Text = In.take_front(Length);
+  In = In.substr(Length);
+  return Text.str();
+}
+
+/// Appends `Target`, and points the abi::Relative at `Position` to it.
+void link(std::string &Out, size_t Position, StringRef Target) {
+  if (Target.empty())
+    return;
+  const auto Offset = static_cast<int32_t>(Out.size() - Position);
+  std::memcpy(&Out[Position], &Offset, sizeof Offset);
+  Out += Target;
+  Out += '\0';
+}
+
+} // namespace
+
+std::string encodeType(const TypeLayout &Layout) {
+  std::string Out;
+  put(Out, abi::Type{{},
+                     {},
+                     {},
+                     Layout.Alignment,
+                     Layout.Size,
+                     Layout.Flags,
+                     static_cast<uint32_t>(Layout.Fields.size())});
+  for (const FieldLayout &Field : Layout.Fields)
+    put(Out, abi::Field{{},
+                        {},
+                        Field.OffsetBits,
+                        Field.SizeBits,
+                        Field.Alignment,
+                        Field.Flags});
+  // This comes first, while the end is still aligned.
+  link(Out, offsetof(abi::Type, Holds), Layout.Holds);
+  link(Out, offsetof(abi::Type, Name), Layout.Name);
+  link(Out, offsetof(abi::Type, DisplayName), Layout.DisplayName);
+  size_t Position = sizeof(abi::Type);
+  for (const FieldLayout &Field : Layout.Fields) {
+    link(Out, Position + offsetof(abi::Field, Name), Field.Name);
+    link(Out, Position + offsetof(abi::Field, TypeName), Field.TypeName);
+    Position += sizeof(abi::Field);
+  }
+  return Out;
+}
+
+StringRef nameOfEncodedType(StringRef Encoded) {
+  StringRef Head = Encoded;
+  return Encoded.substr(take<abi::Type>(Head).Name.Offset).split('\0').first;
+}
+
+abi::Relative<abi::Type> Hint::refer(StringRef Type) {
+  if (Type.empty())
+    return {};
+  if (!is_contained(Types, Type))
+    Types.push_back(Type.str());
+  return {static_cast<int32_t>(find(Types, Type) - Types.begin() + 1)};
+}
+
+Hint hintForBlocksOf(StringRef Type, abi::Shape Form, uint32_t Bytes) {
+  Hint Result;
+  abi::Argument Size = {};
+  Size.Of = Result.refer(Type);
+  Size.Form = Form;
+  Size.Bytes = Bytes;
+  Result.Arguments.push_back(Size);
+  Result.Head.SizeFactors = 1;
+  return Result;
+}
+
+std::string encodeHint(const Hint &Plain) {
+  std::string Out;
+  abi::Hint Head = Plain.Head;
+  Head.ArgumentCount = static_cast<uint8_t>(Plain.Arguments.size());
+  put(Out, Head);
+  for (const abi::Argument &Argument : Plain.Arguments)
+    put(Out, Argument);
+  for (const std::string &Type : Plain.Types)
+    putString(Out, Type);
+  return Out;
+}
+
+Hint decodeHint(StringRef Encoded) {
+  Hint Plain = {take<abi::Hint>(Encoded)};
+  for (unsigned I = 0; I < Plain.Head.ArgumentCount; ++I)
+    Plain.Arguments.push_back(take<abi::Argument>(Encoded));
+  while (!Encoded.empty())
+    Plain.Types.push_back(takeString(Encoded));
+  return Plain;
+}
+
+std::string encodeAnnotation(ArrayRef<SourceCall> Calls) {
+  std::string Out = AnnotationPrefix.str();
+  put(Out, abi::Version);
+  for (const SourceCall &Call : Calls) {
+    put(Out, Call.Line);
+    put(Out, Call.Column);
+    put(Out, Call.Kind);
+    putString(Out, Call.Callee);
+    put(Out, Call.ReturnsPointer);
+    putString(Out, Call.Hint);
+    putString(Out, Call.WhyUntyped);
+  }
+  return Out;
+}
+
+std::vector<SourceCall> decodeAnnotation(StringRef Annotation) {
+  std::vector<SourceCall> Calls;
+  if (!Annotation.consume_front(AnnotationPrefix) ||
+      take<uint32_t>(Annotation) != abi::Version)
+    return Calls;
+  while (!Annotation.empty())
+    Calls.push_back({.Line = take<uint32_t>(Annotation),
+                     .Column = take<uint32_t>(Annotation),
+                     .Kind = take<CalleeKind>(Annotation),
+                     .Callee = takeString(Annotation),
+                     .ReturnsPointer = take<uint8_t>(Annotation) != 0,
+                     .Hint = takeString(Annotation),
+                     .WhyUntyped = takeString(Annotation)});
+  return Calls;
+}
+
+} // namespace mprof::pass

@@ -1,0 +1,139 @@
+//===- HintsForLibraries.cpp - What the standard libraries allocate -------===//
+//
+// The C and C++ libraries are not rebuilt. These are their functions that make
+// nothing but buffers of characters, by the names that the linker sees.
+//
+//===----------------------------------------------------------------------===//
+
+#include "HintSources.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cstdio>
+
+using namespace llvm;
+
+namespace mprof::pass {
+namespace {
+
+constexpr StringLiteral TextFunctions[] = {"strdup",
+                                           "strndup",
+                                           "__strdup",
+                                           "__strndup",
+                                           "asprintf",
+                                           "vasprintf",
+                                           "__asprintf_chk",
+                                           "__vasprintf_chk",
+                                           "getline",
+                                           "getdelim",
+                                           "__getdelim",
+                                           "realpath",
+                                           "__realpath_chk",
+                                           "getcwd",
+                                           "get_current_dir_name",
+                                           "canonicalize_file_name",
+                                           "tempnam"};
+
+// The patterns below are the starts of mangled names in namespace std. A `?`
+// stands for the character type; without one, it is `char`.
+
+constexpr StringLiteral TextMembers[] = {
+    "12basic_stringI?St11char_traitsI?ESaI?EE",
+    "12basic_stringI?NS_11char_traitsI?EENS_9allocatorI?EEE",
+    "15basic_stringbufI?St11char_traitsI?ESaI?EE",
+    "15basic_stringbufI?NS_11char_traitsI?EENS_9allocatorI?EEE",
+    "19basic_ostringstreamI?St11char_traitsI?ESaI?EE",
+    "19basic_istringstreamI?St11char_traitsI?ESaI?EE",
+    "18basic_stringstreamI?St11char_traitsI?ESaI?EE",
+    "plI?St11char_traitsI?ESaI?EE",
+    "plI?NS_11char_traitsI?EENS_9allocatorI?EEE",
+    "7getlineI?St11char_traitsI?ESaI?EE",
+    "rsI?St11char_traitsI?ESaI?EE",
+    "9to_stringE",
+    "16__ostream_insertIc",
+    "lsISt11char_traitsIcEE",
+    "lsIcSt11char_traitsIcESaIcEE",
+    "11logic_errorC",
+    "12domain_errorC",
+    "16invalid_argumentC",
+    "12length_errorC",
+    "12out_of_rangeC",
+    "13runtime_errorC",
+    "11range_errorC",
+    "14overflow_errorC",
+    "15underflow_errorC"};
+
+/// std::ostream's unformatted output, which can only grow a buffer.
+constexpr StringLiteral StreamWriters[] = {"_ZNSo5writeE", "_ZNSo3putE",
+                                           "_ZNSolsEPSt15basic_streambuf"};
+
+/// Members of a string that allocate only to throw.
+constexpr StringLiteral Checkers[] = {"2atE",    "7compareE",  "4copyE",
+                                      "5eraseE", "20__throw_", "8_M_checkE"};
+
+/// These open a file, with a buffer of BUFSIZ among other blocks.
+constexpr StringLiteral FileOpeners[] = {
+    "13basic_filebufIc", "14basic_ifstreamIc", "14basic_ofstreamIc",
+    "13basic_fstreamIc"};
+
+/// Strips `_Z`, `std::` and its inline namespace.
+bool consumeStd(StringRef &Symbol) {
+  if (!Symbol.consume_front("_ZNKSt") && !Symbol.consume_front("_ZNSt") &&
+      !Symbol.consume_front("_ZSt"))
+    return false;
+  if (!Symbol.consume_front("7__cxx11"))
+    Symbol.consume_front("3__1");
+  return true;
+}
+
+bool startsLike(StringRef Name, StringRef Pattern, char Character) {
+  return Name.size() >= Pattern.size() &&
+         (Character == 'c' || Pattern.contains('?')) &&
+         std::equal(Pattern.begin(), Pattern.end(), Name.begin(),
+                    [&](char Wanted, char Found) {
+                      return Found == (Wanted == '?' ? Character : Wanted);
+                    });
+}
+
+bool allocatesText(StringRef Name, char Character) {
+  return any_of(TextMembers, [&](StringRef Pattern) {
+    return startsLike(Name, Pattern, Character) &&
+           none_of(Checkers, [&](StringRef Member) {
+             return Name.substr(Pattern.size()).starts_with(Member);
+           });
+  });
+}
+
+Hint narrowText(uint32_t Bytes = 0) {
+  return hintForBlocksOf(encodeType({"char", 1, 1}), abi::Shape::Array, Bytes);
+}
+
+Hint wideText() {
+  return hintForBlocksOf(
+      encodeType({"wchar_t", sizeof(wchar_t), alignof(wchar_t)}),
+      abi::Shape::Array, 0);
+}
+
+} // namespace
+
+std::optional<Hint> hintOfLibraryFunction(StringRef Symbol) {
+  const auto StartsSymbol = [&](StringRef Prefix) {
+    return Symbol.starts_with(Prefix);
+  };
+  if (is_contained(TextFunctions, Symbol) ||
+      any_of(StreamWriters, StartsSymbol))
+    return narrowText();
+  if (Symbol == "wcsdup")
+    return wideText();
+  if (!consumeStd(Symbol))
+    return std::nullopt;
+  if (allocatesText(Symbol, 'c'))
+    return narrowText();
+  if (allocatesText(Symbol, 'w'))
+    return wideText();
+  if (any_of(FileOpeners, StartsSymbol))
+    return narrowText(BUFSIZ);
+  return std::nullopt;
+}
+
+} // namespace mprof::pass

@@ -1,0 +1,40 @@
+//===- ArgumentHints.h - From a size's formula to a type --------*- C++ -*-===//
+//
+// The rules that say which `sizeof` of a size names the block, and when the
+// caller's parameters may name it instead.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_PASS_FRONTEND_ARGUMENTHINTS_H
+#define MEMPROF_PASS_FRONTEND_ARGUMENTHINTS_H
+
+#include "BlockFlow.h"
+#include "SizeFormula.h"
+
+#include "memprof/hint_abi.h"
+
+namespace mprof::frontend {
+
+/// The call that an argument belongs to.
+struct CallFacts {
+  const clang::ASTContext &Context;
+  BlockUses Uses;
+  /// What the function passes the block on as; null when it does not.
+  clang::QualType PassedAs = {};
+  /// The call takes an old block too, so it is not filling a pool.
+  bool Resizes = false;
+
+  /// The one type that the block's start is first used as, if there is one.
+  clang::QualType pointee() const;
+};
+
+struct ArgumentHint {
+  clang::QualType Of = {};
+  abi::Argument Facts = {}; ///< All but `Of` and `Index`.
+};
+
+ArgumentHint hintForArgument(const SizeFormula &Size, const CallFacts &Call);
+
+} // namespace mprof::frontend
+
+#endif // MEMPROF_PASS_FRONTEND_ARGUMENTHINTS_H

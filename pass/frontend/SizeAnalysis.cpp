@@ -1,0 +1,310 @@
+//===- SizeAnalysis.cpp - From an expression to its formula ---------------===//
+
+#include "SizeAnalysis.h"
+
+#include "Callees.h"
+#include "TypeCatalog.h"
+
+#include "clang/Basic/Builtins.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace clang;
+
+namespace mprof::frontend {
+namespace {
+
+/// These keep the analysis of any one argument cheap.
+constexpr unsigned MaxSteps = 400;
+constexpr unsigned MaxCallDepth = 4;
+constexpr size_t MaxCallsInSizeFunction = 12;
+
+/// Nothing, for a value that a loop makes from itself.
+using Partial = std::optional<SizeFormula>;
+
+Partial either(const Partial &A, const Partial &B) {
+  if (A && B)
+    return either(*A, *B);
+  return A ? A : B;
+}
+
+SizeFormula powerOfTwo(const SizeFormula &Exponent) {
+  const std::optional<int64_t> Value = Exponent.fixedValue();
+  return Value && *Value >= 0 && *Value < 31
+             ? SizeFormula::number(int64_t{1} << *Value)
+             : unknownFrom(Exponent);
+}
+
+SizeFormula apply(BinaryOperatorKind Operation, const SizeFormula &A,
+                  const SizeFormula &B) {
+  switch (Operation) {
+  case BO_Add:
+    return A + B;
+  case BO_Sub:
+    return A + -B;
+  case BO_Mul:
+    return A * B;
+  case BO_Div:
+    return A / B;
+  case BO_Rem:
+    return A % B;
+  case BO_Shl:
+    return A * powerOfTwo(B);
+  case BO_Shr:
+    return A / powerOfTwo(B);
+  case BO_And:
+    return A & B;
+  case BO_Or:
+    return A | B;
+  default:
+    return SizeFormula::unknown();
+  }
+}
+
+/// The operation of `__builtin_mul_overflow` and its kin.
+std::optional<BinaryOperatorKind> checkedOperation(const CallExpr &Call) {
+  const StringRef Name = nameOf(Call.getDirectCallee());
+  if (Call.getNumArgs() != 3 || !Name.ends_with("_overflow"))
+    return std::nullopt;
+  if (Name.contains("mul"))
+    return BO_Mul;
+  return Name.contains("add") ? std::optional(BO_Add) : std::nullopt;
+}
+
+/// Evaluates the expressions of one activation of a function.
+class Evaluator {
+public:
+  Evaluator(FunctionBody &Body, FunctionBodies &Bodies, unsigned &Steps)
+      : Body(Body), Bodies(Bodies), Steps(Steps) {}
+
+  SizeFormula valueOf(const Expr *E) {
+    return evaluate(E).value_or(SizeFormula::unknown());
+  }
+
+private:
+  Partial evaluate(const Expr *E) {
+    if (!E || ++Steps > MaxSteps || E->isValueDependent() ||
+        !E->getType()->isIntegralOrEnumerationType())
+      return SizeFormula::unknown();
+    if (const Expr *Inner = unwrap(*E))
+      return evaluate(Inner);
+    if (const auto *Operation = dyn_cast<BinaryOperator>(E))
+      return ofBinary(*Operation);
+    if (const auto *Operation = dyn_cast<UnaryOperator>(E))
+      return ofUnary(*Operation);
+    if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+      return ofChoice(*Choice);
+    if (const auto *Call = dyn_cast<CallExpr>(E))
+      return ofCall(*Call);
+    if (const VarDecl *Variable = localNamedBy(E))
+      return ofLocal(*Variable, *E);
+    if (const Expr *Initialiser = initialiserOfConstant(*E))
+      return evaluate(Initialiser);
+    return ofLeaf(*E);
+  }
+
+  static const Expr *initialiserOfConstant(const Expr &E) {
+    const Decl *Named = E.getReferencedDeclOfCallee();
+    if (const auto *Enumerator = dyn_cast_or_null<EnumConstantDecl>(Named))
+      return Enumerator->getInitExpr();
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+    if (!Variable || isa<ParmVarDecl>(Variable) ||
+        !Variable->getType().isConstQualified())
+      return nullptr;
+    return Variable->getAnyInitializer();
+  }
+
+  SizeFormula ofLeaf(const Expr &E) const {
+    const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&E);
+    if (Trait && Trait->getKind() == UETT_SizeOf)
+      return formulaOfSizeof(Body.Context, Trait->getTypeOfArgument());
+
+    Expr::EvalResult Folded;
+    const bool IsFixed = E.EvaluateAsInt(Folded, Body.Context) &&
+                         Folded.Val.getInt().getSignificantBits() <= 32;
+    const int64_t Value = IsFixed ? Folded.Val.getInt().getExtValue() : 0;
+    if (const auto *Offset = dyn_cast<OffsetOfExpr>(&E)) {
+      const SizeFormula Start = SizeFormula::of(
+          {.Coefficient = Value,
+           .Of = elementTypeOf(Body.Context,
+                               Offset->getTypeSourceInfo()->getType()),
+           .IsOffset = true});
+      return IsFixed ? Start : Start + SizeFormula::unknown();
+    }
+    return IsFixed ? SizeFormula() + SizeFormula::number(Value)
+                   : SizeFormula::unknown();
+  }
+
+  Partial ofBinary(const BinaryOperator &E) {
+    if (E.isCompoundAssignmentOp())
+      return combine(BinaryOperator::getOpForCompoundAssignment(E.getOpcode()),
+                     E.getLHS(), E.getRHS());
+    if (E.isComparisonOp() || E.isLogicalOp())
+      return ofLeaf(E);
+    return combine(E.getOpcode(), E.getLHS(), E.getRHS());
+  }
+
+  Partial combine(BinaryOperatorKind Operation, const Expr *Left,
+                  const Expr *Right) {
+    const Partial A = evaluate(Left);
+    const Partial B = evaluate(Right);
+    if (!A || !B)
+      return std::nullopt;
+    return apply(Operation, *A, *B);
+  }
+
+  Partial ofUnary(const UnaryOperator &E) {
+    if (E.getOpcode() != UO_Minus && E.getOpcode() != UO_Not)
+      return ofLeaf(E);
+    return -valueOf(E.getSubExpr()) +
+           SizeFormula::number(E.getOpcode() == UO_Not ? -1 : 0);
+  }
+
+  Partial ofChoice(const AbstractConditionalOperator &E) {
+    bool Taken = false;
+    if (!E.getCond()->isValueDependent() &&
+        E.getCond()->EvaluateAsBooleanCondition(Taken, Body.Context))
+      return evaluate(Taken ? E.getTrueExpr() : E.getFalseExpr());
+    const Partial IfTrue = unlessFailure(E.getTrueExpr());
+    return either(IfTrue, unlessFailure(E.getFalseExpr()));
+  }
+
+  /// A size of `SIZE_MAX` or -1 reports overflow, and is never allocated.
+  Partial unlessFailure(const Expr *E) {
+    Expr::EvalResult Folded;
+    if (!E->isValueDependent() && E->EvaluateAsInt(Folded, Body.Context) &&
+        Folded.Val.getInt().isAllOnes() && !E->getType()->isBooleanType())
+      return std::nullopt;
+    return evaluate(E);
+  }
+
+  Partial ofLocal(const VarDecl &Variable, const Expr &Use) {
+    const Definitions Reaching = Body.Locals.reaching(Variable, Use);
+    if (Reaching.empty())
+      return SizeFormula::unknown();
+    Partial Value;
+    for (const Definition *Defined : Reaching)
+      Value = either(Value, ofDefinition(Variable, *Defined));
+    return Value;
+  }
+
+  /// A definition that a loop feeds back into itself is taken once, and then
+  /// whatever it changed is taken to vary.
+  Partial ofDefinition(const VarDecl &Variable, const Definition &Defined) {
+    if (!Active.insert(&Defined).second) {
+      Looping.insert(&Defined);
+      return std::nullopt;
+    }
+    Partial Value = ofDefinitionOnce(Variable, Defined);
+    Active.erase(&Defined);
+    if (Looping.erase(&Defined) && Value && !Value->hasType() &&
+        !Value->parameters())
+      return unknownFrom(*Value);
+    return Value;
+  }
+
+  Partial ofDefinitionOnce(const VarDecl &Variable, const Definition &Defined) {
+    switch (Defined.Is) {
+    case Definition::Parameter:
+      return ofParameter(cast<ParmVarDecl>(Variable).getFunctionScopeIndex());
+    case Definition::Value:
+      return unlessFailure(Defined.By);
+    case Definition::Update:
+      if (const auto *Step = dyn_cast<UnaryOperator>(Defined.By)) {
+        const Partial Before = evaluate(Step->getSubExpr());
+        if (!Before)
+          return std::nullopt;
+        return *Before + SizeFormula::number(Step->isIncrementOp() ? 1 : -1);
+      }
+      return evaluate(Defined.By);
+    case Definition::Output: {
+      const auto &Call = *cast<CallExpr>(Defined.By);
+      if (const auto Operation = checkedOperation(Call))
+        return combine(*Operation, Call.getArg(0), Call.getArg(1));
+      break;
+    }
+    case Definition::Shared:
+    case Definition::Unknown:
+      break;
+    }
+    return SizeFormula::unknown();
+  }
+
+  SizeFormula ofParameter(unsigned Index) {
+    if (Caller)
+      return Index < Arguments.size() ? Caller->valueOf(Arguments[Index])
+                                      : SizeFormula::unknown();
+    if (Index >= abi::MaxArguments)
+      return SizeFormula::unknown();
+    return SizeFormula::of({.Parameters = static_cast<uint8_t>(1U << Index)});
+  }
+
+  Partial ofCall(const CallExpr &Call) {
+    if (const Expr *Same = argumentReturnedBy(Call))
+      return evaluate(Same);
+    const auto *Method =
+        dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
+    FunctionBody *Callee =
+        Depth < MaxCallDepth && !(Method && Method->isVirtual())
+            ? Bodies.find(Call.getDirectCallee())
+            : nullptr;
+    SizeFormula Result = SizeFormula::unknown();
+    if (Callee && Callee->Calls.size() <= MaxCallsInSizeFunction)
+      Result = resultOf(*Callee, Call);
+    if (Result.hasType() || Result.parameters() || Result.fixedValue())
+      return Result;
+
+    if (const Expr *Size = argumentRoundedBy(Call))
+      return valueOf(Size) + SizeFormula{.Slack = SizeFormula::UnknownSlack};
+    for (const Expr *Argument : Call.arguments())
+      Result.UsesParameter |= valueOf(Argument).UsesParameter;
+    return Result;
+  }
+
+  SizeFormula resultOf(FunctionBody &Callee, const CallExpr &Call) {
+    Evaluator Inner(Callee, Bodies, Steps);
+    Inner.Caller = this;
+    Inner.Arguments = argumentsOf(Call);
+    Inner.Depth = Depth + 1;
+    Partial Value;
+    for (const Expr *Result : Callee.Results)
+      Value = either(Value, Inner.unlessFailure(Result));
+    return Value.value_or(SizeFormula::unknown());
+  }
+
+  FunctionBody &Body;
+  FunctionBodies &Bodies;
+  unsigned &Steps;
+
+  // Set when the function is a size function, called with `Arguments`.
+  Evaluator *Caller = nullptr;
+  ArrayRef<const Expr *> Arguments;
+  unsigned Depth = 0;
+
+  llvm::SmallPtrSet<const Definition *, 8> Active;
+  llvm::SmallPtrSet<const Definition *, 8> Looping;
+};
+
+} // namespace
+
+SizeFormula formulaOf(const Expr &E, FunctionBody &Body,
+                      FunctionBodies &Bodies) {
+  unsigned Steps = 0;
+  const SizeFormula Formula = Evaluator(Body, Bodies, Steps).valueOf(&E);
+  // The sum forgets a division that was left open.
+  return Steps > MaxSteps ? unknownFrom(Formula) : SizeFormula() + Formula;
+}
+
+SizeFormula formulaOfSizeof(const ASTContext &Context, QualType Type) {
+  Type = Type.getNonReferenceType();
+  const QualType Element = elementTypeOf(Context, Type);
+  if (Element.isNull())
+    return SizeFormula::unknown();
+  const bool IsFixed = !Type->isIncompleteType() && Type->isConstantSizeType();
+  return SizeFormula::of(
+      {.Coefficient =
+           Context.getTypeSizeInChars(IsFixed ? Type : Element).getQuantity(),
+       .Of = Element,
+       .IsVariable = !IsFixed});
+}
+
+} // namespace mprof::frontend

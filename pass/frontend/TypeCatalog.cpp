@@ -1,0 +1,143 @@
+//===- TypeCatalog.cpp - Descriptors of the types of blocks ---------------===//
+
+#include "TypeCatalog.h"
+
+#include "ClangCompat.h"
+#include "StandardNodes.h"
+
+#include "memprof/profile_format.h"
+
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace mprof::frontend {
+namespace {
+
+uint32_t bytesIn(CharUnits Alignment) {
+  return static_cast<uint32_t>(Alignment.getQuantity());
+}
+
+} // namespace
+
+QualType elementTypeOf(const ASTContext &Context, QualType Type) {
+  if (Type.isNull() || Type->isDependentType())
+    return {};
+  const QualType Element =
+      Context.getBaseElementType(Type.getNonReferenceType())
+          .getCanonicalType()
+          .getUnqualifiedType();
+  if (Element->isIncompleteType() || Element->isFunctionType() ||
+      Element->isSizelessType() || Element->isPlaceholderType() ||
+      Context.getTypeSize(Element) == 0)
+    return {};
+  return Element;
+}
+
+bool isByte(QualType Type) {
+  return !Type.isNull() &&
+         (Type->isCharType() || Type->isChar8Type() || Type->isStdByteType());
+}
+
+std::string TypeCatalog::describe(QualType Type) {
+  Type = elementTypeOf(Context, Type);
+  if (Type.isNull())
+    return "";
+  if (const auto Found = Known.find(Type); Found != Known.end())
+    return Found->second;
+
+  pass::TypeLayout Layout = {
+      .Name = Names.nameOf(Type),
+      .Size =
+          static_cast<uint64_t>(Context.getTypeSizeInChars(Type).getQuantity()),
+      .Alignment = bytesIn(Context.getTypeAlignInChars(Type))};
+  // A name that was cut short may be another type's too.
+  if (Layout.Name.size() >= TypeNames::MaxLength)
+    return Known[Type] = "";
+
+  StandardNode Node = describeStandardNode(Type, Names);
+  Layout.DisplayName = std::move(Node.DisplayName);
+  Layout.Holds = describe(Node.Holds);
+  if (const RecordDecl *Record = Type->getAsRecordDecl()) {
+    Record = Record->getDefinition();
+    if (Record->isUnion())
+      Layout.Flags = format::Union;
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+      addBases(*Class, Layout);
+    addFields(*Record, Layout);
+    // A union's members keep their order.
+    if (!Record->isUnion())
+      llvm::sort(Layout.Fields, [](const auto &A, const auto &B) {
+        return std::tie(A.OffsetBits, A.SizeBits) <
+               std::tie(B.OffsetBits, B.SizeBits);
+      });
+  }
+  return Known[Type] = encodeType(Layout);
+}
+
+std::string TypeCatalog::describeException(QualType Thrown) {
+  // The size varies with the C++ library, which puts a header in front.
+  return pass::encodeType(
+      {.Name = Names.nameOf(Thrown.getUnqualifiedType()) + " (thrown)",
+       .Holds = describe(Thrown)});
+}
+
+std::string TypeCatalog::describeCoroutineFrame(const FunctionDecl &Coroutine) {
+  return pass::encodeType(
+      {Names.qualifiedName(Coroutine) + " (coroutine frame)"});
+}
+
+void TypeCatalog::addBases(const CXXRecordDecl &Class,
+                           pass::TypeLayout &Layout) {
+  const ASTRecordLayout &Offsets = Context.getASTRecordLayout(&Class);
+  if (Offsets.hasOwnVFPtr())
+    Layout.Fields.push_back(
+        {.Name = "vptr",
+         .TypeName = "void*",
+         .SizeBits = Context.getTypeSize(Context.VoidPtrTy),
+         .Alignment = bytesIn(Context.getTypeAlignInChars(Context.VoidPtrTy)),
+         .Flags = format::VtablePointer});
+
+  const auto Add = [&](const CXXBaseSpecifier &Specifier) {
+    const CXXRecordDecl *Base = Specifier.getType()->getAsCXXRecordDecl();
+    if (Base->isEmpty())
+      return;
+    // A derived class may use the padding at the end of its base.
+    const ASTRecordLayout &Inner = Context.getASTRecordLayout(Base);
+    Layout.Fields.push_back(
+        {.Name = "",
+         .TypeName = Names.nameOf(Specifier.getType()),
+         .OffsetBits = static_cast<uint64_t>(Context.toBits(
+             Specifier.isVirtual() ? Offsets.getVBaseClassOffset(Base)
+                                   : Offsets.getBaseClassOffset(Base))),
+         .SizeBits =
+             static_cast<uint64_t>(Context.toBits(Inner.getNonVirtualSize())),
+         .Alignment = bytesIn(Inner.getNonVirtualAlignment()),
+         .Flags = format::BaseClass});
+  };
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (!Base.isVirtual())
+      Add(Base);
+  llvm::for_each(Class.vbases(), Add);
+}
+
+void TypeCatalog::addFields(const RecordDecl &Record,
+                            pass::TypeLayout &Layout) {
+  for (const FieldDecl *Field : Record.fields()) {
+    if (Field->isUnnamedBitField() || Field->isZeroSize(Context))
+      continue;
+    const QualType Type = Field->getType();
+    const QualType Stored = Type->isReferenceType() ? Context.VoidPtrTy : Type;
+    Layout.Fields.push_back(
+        {.Name = Field->getNameAsString(),
+         .TypeName = Names.nameOf(Type),
+         .OffsetBits = Context.getFieldOffset(Field),
+         .SizeBits = Field->isBitField() ? bitWidthOf(*Field)
+                                         : Context.getTypeSize(Stored),
+         .Alignment = bytesIn(Context.getDeclAlign(Field)),
+         .Flags = Field->isBitField() ? format::BitField : 0U});
+  }
+}
+
+} // namespace mprof::frontend
