@@ -65,6 +65,10 @@ struct Site {
 
 using Slot = uintptr_t;
 
+/// Added to the Site that an allocator is given, when the top slot is the
+/// calling function's own and so is no frame of the block.
+inline constexpr uintptr_t CallerHoldsSlot = 1;
+
 /// Shadow stacks are chains of chunks of this size and alignment.
 inline constexpr uintptr_t ChunkBytes = 4096;
 
@@ -82,8 +86,8 @@ inline constexpr uintptr_t DeepSlotBits = 2 * ChunkBytes - 128 * sizeof(Slot);
 extern "C" {
 
 /// The next free slot of the running thread or fiber.
-[[gnu::tls_model("initial-exec")]] extern __thread mprof::abi::Slot
-    *__mprof_top;
+[[gnu::tls_model(
+    "initial-exec")]] extern __thread mprof::abi::Slot *__mprof_top;
 
 /// Returns the slot that follows a full chunk, or the first of a new stack.
 mprof::abi::Slot *__mprof_next_chunk(mprof::abi::Slot *Top);
@@ -92,6 +96,11 @@ mprof::abi::Slot *__mprof_next_chunk(mprof::abi::Slot *Top);
 /// call these, with any address inside it.
 void __mprof_module_loaded(uint32_t Version, const void *Address);
 void __mprof_module_unloading(const void *Address);
+
+/// A fiber is about to be made on the stack of a `ucontext_t`, or on the one
+/// that ends at `End`.
+void __mprof_new_ucontext(const void *Context);
+void __mprof_new_fiber_stack(const void *End, size_t Bytes);
 
 /// Direct calls of the common allocators become these. `Callee` is what the
 /// linker made of the original call, so a replaced or wrapped allocator runs.

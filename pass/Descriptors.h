@@ -1,0 +1,55 @@
+//===- Descriptors.h - The constant data that describes calls ---*- C++ -*-===//
+//
+// Each function gets one array of 32-bit words that holds its abi::Sites, and
+// the abi::Frames and abi::Functions that they share.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_PASS_DESCRIPTORS_H
+#define MEMPROF_PASS_DESCRIPTORS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace llvm {
+class CallBase;
+class Constant;
+class DIFile;
+class Function;
+class Module;
+} // namespace llvm
+
+namespace mprof::pass {
+
+class CallSelector;
+class HintEmitter;
+
+using SiteMap = llvm::DenseMap<const llvm::CallBase *, llvm::Constant *>;
+
+class DescriptorEmitter {
+public:
+  DescriptorEmitter(llvm::Module &M, HintEmitter &Hints,
+                    const CallSelector &Selector);
+
+  /// Returns the address of each call's abi::Site.
+  SiteMap emit(llvm::Function &F, llvm::ArrayRef<llvm::CallBase *> Calls);
+
+private:
+  class Table;
+
+  llvm::Constant *text(llvm::StringRef Text);
+  llvm::Constant *functionName(llvm::StringRef Symbol);
+  llvm::Constant *fileName(const llvm::DIFile *File);
+  llvm::Constant *calleeName(const llvm::CallBase &Call);
+
+  llvm::Module &M;
+  HintEmitter &Hints;
+  const CallSelector &Selector;
+  llvm::StringMap<llvm::Constant *> Texts, FunctionNames;
+  llvm::DenseMap<const llvm::DIFile *, llvm::Constant *> FileNames;
+};
+
+} // namespace mprof::pass
+
+#endif // MEMPROF_PASS_DESCRIPTORS_H

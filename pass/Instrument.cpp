@@ -1,0 +1,84 @@
+//===- Instrument.cpp - Instruments a module, function by function --------===//
+
+#include "CallSelection.h"
+#include "Descriptors.h"
+#include "Hints.h"
+#include "Notifications.h"
+#include "Passes.h"
+#include "Resolvers.h"
+#include "ShadowStack.h"
+
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace mprof::pass {
+namespace {
+
+constexpr StringLiteral DoneMarker = "mprof.instrumented";
+
+cl::opt<bool> SkipFile("mprof-skip-file",
+                       cl::desc("Leave this file uninstrumented"));
+
+struct Plan {
+  Function *F;
+  SelectedCalls Calls;
+  SiteMap Sites;
+};
+
+/// Drops what is no longer true of a function or call that uses the shadow
+/// stack, and lets the back end merge calls again now that sites tell them
+/// apart.
+void updateAttributes(Function &F, const SelectedCalls &Calls) {
+  AttributeMask Stale;
+  Stale.addAttribute(Attribute::Memory)
+      .addAttribute(Attribute::Speculatable)
+      .addAttribute(Attribute::NoSync);
+  F.removeFnAttrs(Stale);
+  for (CallBase *Call : Calls.Framed) {
+    Call->removeFnAttrs(Stale);
+    if (Call->hasFnAttr(KeptApartAttribute)) {
+      Call->removeFnAttr(KeptApartAttribute);
+      Call->removeFnAttr(Attribute::NoMerge);
+    }
+  }
+}
+
+} // namespace
+
+void instrumentModule(Module &M) {
+  // Device code passes through here too, and has no runtime.
+  if (SkipFile || !Triple(M.getTargetTriple()).isOSLinux() ||
+      M.getNamedMetadata(DoneMarker))
+    return;
+  M.getOrInsertNamedMetadata(DoneMarker);
+  shieldResolvers(M);
+
+  HintEmitter Hints(M);
+  const CallSelector Selector(M, Hints);
+  DescriptorEmitter Descriptors(M, Hints, Selector);
+  std::vector<Plan> Plans;
+  for (Function &F : make_filter_range(M, isInstrumentable)) {
+    SelectedCalls Calls = Selector.select(F);
+    SmallVector<CallBase *> Described = Calls.Framed;
+    Described.append(Calls.Allocations);
+    if (!Described.empty())
+      Plans.push_back({&F, std::move(Calls), Descriptors.emit(F, Described)});
+  }
+
+  for (auto &[F, Calls, Sites] : Plans) {
+    updateAttributes(*F, Calls);
+    for (CallBase *Call : Calls.Framed)
+      announceNewFiber(*Call);
+    instrumentCalls(*F, std::move(Calls), Sites,
+                    Selector.mayHavePlainCaller(*F));
+  }
+  if (!Plans.empty())
+    announceModule(M);
+}
+
+} // namespace mprof::pass

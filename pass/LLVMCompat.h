@@ -1,0 +1,14 @@
+//===- LLVMCompat.h - What differs between LLVM 19 and 22 -------*- C++ -*-===//
+
+#ifndef MEMPROF_PASS_LLVMCOMPAT_H
+#define MEMPROF_PASS_LLVMCOMPAT_H
+
+#include "llvm/Config/llvm-config.h"
+
+#if LLVM_VERSION_MAJOR >= 22
+#define MEMPROF_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
+#else
+#define MEMPROF_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
+#endif // MEMPROF_PASS_LLVMCOMPAT_H

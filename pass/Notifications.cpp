@@ -1,0 +1,66 @@
+//===- Notifications.cpp - Tells the runtime of rare events ---------------===//
+
+#include "Notifications.h"
+
+#include "StackTop.h"
+
+#include "memprof/abi.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace mprof::pass {
+namespace {
+
+/// Before every constructor of the program's, and after every destructor.
+constexpr int Priority = 1;
+
+void callRuntime(IRBuilder<> &Builder, StringRef Name,
+                 ArrayRef<Value *> Arguments) {
+  SmallVector<Type *, 2> Parameters;
+  for (const Value *Argument : Arguments)
+    Parameters.push_back(Argument->getType());
+  auto *Type = FunctionType::get(Builder.getVoidTy(), Parameters, false);
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  Builder.CreateCall(runtimeFunction(M, Name, Type), Arguments)
+      ->setDoesNotThrow();
+}
+
+} // namespace
+
+void announceModule(Module &M) {
+  IRBuilder<> Builder(M.getContext());
+  auto *Type = FunctionType::get(Builder.getVoidTy(), false);
+
+  // Objects of another version bring a constructor of their own to the link.
+  Function *Load =
+      createSharedHelper(M, "__mprof_load_v" + Twine(abi::Version), Type);
+  Builder.SetInsertPoint(&Load->front());
+  callRuntime(Builder, "__mprof_module_loaded",
+              {Builder.getInt32(abi::Version), Load});
+  Builder.CreateRetVoid();
+  appendToGlobalCtors(M, Load, Priority, Load);
+
+  Function *Unload = createSharedHelper(M, "__mprof_unload", Type);
+  Builder.SetInsertPoint(&Unload->front());
+  callRuntime(Builder, "__mprof_module_unloading", {Unload});
+  Builder.CreateRetVoid();
+  appendToGlobalDtors(M, Unload, Priority, Unload);
+}
+
+void announceNewFiber(CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Call.arg_size() < 3 ||
+      !Call.getArgOperand(0)->getType()->isPointerTy())
+    return;
+  IRBuilder<> Builder(&Call);
+  if (Callee->getName() == "makecontext")
+    callRuntime(Builder, "__mprof_new_ucontext", {Call.getArgOperand(0)});
+  else if (Callee->getName() == "make_fcontext")
+    callRuntime(Builder, "__mprof_new_fiber_stack",
+                {Call.getArgOperand(0), Call.getArgOperand(1)});
+}
+
+} // namespace mprof::pass

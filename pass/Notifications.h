@@ -1,0 +1,23 @@
+//===- Notifications.h - Tells the runtime of rare events -------*- C++ -*-===//
+
+#ifndef MEMPROF_PASS_NOTIFICATIONS_H
+#define MEMPROF_PASS_NOTIFICATIONS_H
+
+namespace llvm {
+class CallBase;
+class Module;
+} // namespace llvm
+
+namespace mprof::pass {
+
+/// Tells the runtime when the executable or library that gets this module is
+/// loaded and unloaded.
+void announceModule(llvm::Module &M);
+
+/// If `Call` sets up a fiber, tells the runtime that whatever fibers ran on
+/// that machine stack are gone.
+void announceNewFiber(llvm::CallBase &Call);
+
+} // namespace mprof::pass
+
+#endif // MEMPROF_PASS_NOTIFICATIONS_H

@@ -1,0 +1,66 @@
+//===- Plugin.cpp - Registers MemProf's passes ----------------------------===//
+//
+//   clang -fpass-plugin=MemProf.so app.c
+//   opt -load-pass-plugin=MemProf.so -passes=mprof-prepare,mprof app.ll
+//
+//===----------------------------------------------------------------------===//
+
+#include "LLVMCompat.h"
+#include "Passes.h"
+
+#include "llvm/Passes/PassBuilder.h"
+
+#include MEMPROF_PASS_PLUGIN_HEADER
+
+using namespace llvm;
+
+namespace mprof::pass {
+namespace {
+
+struct MProfPrepare : PassInfoMixin<MProfPrepare> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    prepareModule(M);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+struct MProfInstrument : PassInfoMixin<MProfInstrument> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    instrumentModule(M);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+bool addPassByName(StringRef Name, ModulePassManager &Passes,
+                   ArrayRef<PassBuilder::PipelineElement>) {
+  if (Name == "mprof-prepare")
+    Passes.addPass(MProfPrepare());
+  else if (Name == "mprof")
+    Passes.addPass(MProfInstrument());
+  else
+    return false;
+  return true;
+}
+
+void registerPasses(PassBuilder &Builder) {
+  Builder.registerPipelineParsingCallback(addPassByName);
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, auto...) {
+        Passes.addPass(MProfPrepare());
+      });
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, auto...) {
+        Passes.addPass(MProfInstrument());
+      });
+}
+
+} // namespace
+} // namespace mprof::pass
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "MemProf", MEMPROF_VERSION,
+          mprof::pass::registerPasses};
+}

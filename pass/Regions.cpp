@@ -1,0 +1,122 @@
+//===- Regions.cpp - The parts of a function that hold a slot -------------===//
+
+#include "Regions.h"
+
+#include "KnownCallees.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace mprof::pass {
+namespace {
+
+/// What one more region's code is worth, in entries of the function.
+constexpr double RegionSizeCost = 1.0 / 32;
+
+using FirstCallMap = DenseMap<BasicBlock *, CallBase *>;
+
+/// An unsplit coroutine may suspend, and change threads, between any two calls.
+SmallVector<Region, 2> regionPerCall(ArrayRef<CallBase *> Calls) {
+  SmallVector<Region, 2> Regions;
+  for (CallBase *Call : Calls) {
+    BasicBlock *Block = Call->getParent()->splitBasicBlock(Call);
+    if (!Call->isTerminator())
+      Block->splitBasicBlock(Call->getNextNode());
+    Regions.push_back({Block});
+  }
+  return Regions;
+}
+
+/// Whether control may move along an edge that cannot be given code of its own.
+bool hasUncontrolledEdges(const Function &F, ArrayRef<CallBase *> Calls) {
+  return any_of(Calls, [](CallBase *Call) { return returnsTwice(*Call); }) ||
+         any_of(F, [](const BasicBlock &Block) {
+           return isa<IndirectBrInst, CallBrInst>(Block.getTerminator());
+         });
+}
+
+SmallVector<BasicBlock *> cheapestHeads(Function &F, DominatorTree &Tree,
+                                        const FirstCallMap &FirstCalls) {
+  const LoopInfo Loops(Tree);
+  const BranchProbabilityInfo Branches(F, Loops, nullptr, &Tree);
+  const BlockFrequencyInfo Frequencies(F, Branches, Loops);
+  const auto Entries =
+      static_cast<double>(Frequencies.getEntryFreq().getFrequency());
+
+  DenseMap<const DomTreeNode *, double> Costs;
+  SmallPtrSet<const DomTreeNode *, 16> BestWhole;
+  for (DomTreeNode *Node : post_order(Tree.getRootNode())) {
+    double InParts = 0;
+    for (const DomTreeNode *Child : Node->children())
+      InParts += Costs[Child];
+    const auto Runs = static_cast<double>(
+        Frequencies.getBlockFreq(Node->getBlock()).getFrequency());
+    const double Whole = Runs / Entries + RegionSizeCost;
+    const bool UseWhole =
+        FirstCalls.contains(Node->getBlock()) || Whole < InParts;
+    Costs[Node] = UseWhole ? Whole : InParts;
+    if (UseWhole)
+      BestWhole.insert(Node);
+  }
+
+  SmallVector<BasicBlock *> Heads;
+  SmallVector<DomTreeNode *> Work = {Tree.getRootNode()};
+  while (!Work.empty()) {
+    DomTreeNode *Node = Work.pop_back_val();
+    if (BestWhole.contains(Node))
+      Heads.push_back(Node->getBlock());
+    else
+      append_range(Work, Node->children());
+  }
+  return Heads;
+}
+
+/// Fixed-size allocas must stay in the entry block.
+void hoistAllocasAbove(Instruction &Start) {
+  for (Instruction &I : make_early_inc_range(
+           make_range(Start.getIterator(), Start.getParent()->end())))
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I);
+        Alloca && Alloca->isStaticAlloca())
+      Alloca->moveBefore(*Start.getParent(), Start.getIterator());
+}
+
+} // namespace
+
+SmallVector<Region, 2> chooseRegions(Function &F, ArrayRef<CallBase *> Calls) {
+  if (Calls.empty() || F.isPresplitCoroutine())
+    return regionPerCall(Calls);
+
+  FirstCallMap FirstCalls;
+  for (CallBase *Call : Calls) {
+    CallBase *&First = FirstCalls[Call->getParent()];
+    if (!First || Call->comesBefore(First))
+      First = Call;
+  }
+
+  DominatorTree Tree(F);
+  SmallVector<BasicBlock *> Heads = {&F.getEntryBlock()};
+  if (!FirstCalls.contains(Heads.front()) && !F.hasOptNone() &&
+      !hasUncontrolledEdges(F, Calls))
+    Heads = cheapestHeads(F, Tree, FirstCalls);
+
+  SmallVector<Region, 2> Regions;
+  for (BasicBlock *Head : Heads) {
+    Region &Blocks = Regions.emplace_back();
+    Tree.getDescendants(Head, Blocks);
+    Instruction *Start = FirstCalls.lookup(Head);
+    if (!Start)
+      Start = Head->getTerminator();
+    if (Head->isEntryBlock())
+      hoistAllocasAbove(*Start);
+    Blocks.front() = Head->splitBasicBlock(Start);
+  }
+  return Regions;
+}
+
+} // namespace mprof::pass

@@ -1,0 +1,32 @@
+//===- Regions.h - The parts of a function that hold a slot -----*- C++ -*-===//
+//
+// A path that makes no call should not pay for the shadow stack. So a function
+// takes its slot in one or more regions: subtrees of the dominator tree, chosen
+// so that they are entered as seldom as possible.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_PASS_REGIONS_H
+#define MEMPROF_PASS_REGIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace llvm {
+class BasicBlock;
+class CallBase;
+class Function;
+} // namespace llvm
+
+namespace mprof::pass {
+
+/// The first block dominates the others. The slot is taken where it starts.
+using Region = llvm::SmallVector<llvm::BasicBlock *, 8>;
+
+/// Returns disjoint regions that cover the reachable `Calls`. Splits blocks.
+llvm::SmallVector<Region, 2>
+chooseRegions(llvm::Function &F, llvm::ArrayRef<llvm::CallBase *> Calls);
+
+} // namespace mprof::pass
+
+#endif // MEMPROF_PASS_REGIONS_H

@@ -1,0 +1,211 @@
+//===- ShadowStack.cpp - Instruments one function's calls -----------------===//
+
+#include "ShadowStack.h"
+
+#include "Allocations.h"
+#include "KnownCallees.h"
+#include "Regions.h"
+#include "StackTop.h"
+#include "TailCalls.h"
+
+#include "memprof/abi.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace mprof::pass {
+namespace {
+
+/// The module's own personality where it has one, since functions with two
+/// different ones cannot be inlined; else C's, which needs no C++ library.
+Constant *personalityFor(Module &M) {
+  for (const Function &F : M)
+    if (F.hasPersonalityFn())
+      return F.getPersonalityFn();
+  auto *Type = FunctionType::get(Type::getInt32Ty(M.getContext()), true);
+  return cast<Constant>(
+      M.getOrInsertFunction("__gcc_personality_v0", Type).getCallee());
+}
+
+bool catchesEverything(const LandingPadInst &Pad) {
+  for (unsigned I = 0; I < Pad.getNumClauses(); ++I)
+    if (Pad.isCatch(I) && Pad.getClause(I)->isNullValue())
+      return true;
+  return false;
+}
+
+class FrameInstrumenter {
+public:
+  FrameInstrumenter(Function &F, ArrayRef<CallBase *> NeedSlot) : F(F) {
+    for (Region &Blocks : chooseRegions(F, NeedSlot)) {
+      Instruction &Start = Blocks.front()->front();
+      Value *Slot = takeSlot(Start);
+      Blocks.front() = Start.getParent();
+      for (BasicBlock *Block : Blocks)
+        Slots[Block] = Slot;
+    }
+  }
+
+  /// Null where the function holds none.
+  Value *slotAt(Instruction &I) const { return Slots.lookup(I.getParent()); }
+
+  void storeSite(CallBase &Call, Constant *Site);
+  void releaseAtExits(ArrayRef<CallInst *> Jumps);
+  void releaseOnUnwind(ArrayRef<CallBase *> Calls);
+
+private:
+  void releaseOnEdges(BasicBlock &From, Value *Slot);
+  void resetAtPad(BasicBlock &Pad);
+  BasicBlock *createCleanup(Value *Slot);
+
+  Function &F;
+  MapVector<BasicBlock *, Value *> Slots;
+};
+
+void FrameInstrumenter::storeSite(CallBase &Call, Constant *Site) {
+  Value *Slot = slotAt(Call);
+  if (!Slot)
+    return;
+  IRBuilder<> Builder(&Call);
+  Builder.CreateStore(Site, Slot, /*isVolatile=*/true);
+  const bool Switches = switchesFibers(Call);
+  if (Switches)
+    storeTop(Builder, Builder.CreateIntToPtr(Builder.getInt64(abi::NewFiberTop),
+                                             Builder.getPtrTy()));
+  if (!Switches && !returnsTwice(Call))
+    return;
+
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+    BasicBlock *After = SplitBlockPredecessors(Invoke->getNormalDest(),
+                                               {Invoke->getParent()}, "");
+    Slots[After] = Slot;
+    Builder.SetInsertPoint(After->getTerminator());
+  } else {
+    Builder.SetInsertPoint(Call.getNextNode());
+  }
+  storeTopAbove(Builder, Slot);
+}
+
+void FrameInstrumenter::releaseOnEdges(BasicBlock &From, Value *Slot) {
+  SmallSetVector<BasicBlock *, 4> Targets(succ_begin(&From), succ_end(&From));
+  for (BasicBlock *To : Targets) {
+    if (To->isLandingPad() || Slots.lookup(To) == Slot)
+      continue;
+    // All of the region's edges to one block share one store.
+    SmallSetVector<BasicBlock *, 4> Sources;
+    for (BasicBlock *Source : predecessors(To))
+      if (Slots.lookup(Source) == Slot)
+        Sources.insert(Source);
+    BasicBlock *Exit = SplitBlockPredecessors(To, Sources.getArrayRef(), "");
+    IRBuilder<> Builder(Exit->getTerminator());
+    storeTop(Builder, Slot);
+    // It counts as inside, so that the other sources pass it by.
+    Slots[Exit] = Slot;
+  }
+}
+
+/// An exception leaves the top wherever it was thrown.
+void FrameInstrumenter::resetAtPad(BasicBlock &Pad) {
+  IRBuilder<> Builder(&Pad, Pad.getFirstInsertionPt());
+  if (Value *Slot = Slots.lookup(&Pad)) {
+    storeTopAbove(Builder, Slot);
+    return;
+  }
+  PHINode *Top = PHINode::Create(Builder.getPtrTy(), 2, "", Pad.begin());
+  for (BasicBlock *Source : predecessors(&Pad)) {
+    IRBuilder<> AtInvoke(Source->getTerminator());
+    Value *Slot = Slots.lookup(Source);
+    Top->addIncoming(Slot ? Slot : loadTop(AtInvoke), Source);
+  }
+  storeTop(Builder, Top);
+}
+
+void FrameInstrumenter::releaseAtExits(ArrayRef<CallInst *> Jumps) {
+  SmallDenseMap<BasicBlock *, Instruction *> JumpIn;
+  for (CallInst *Jump : Jumps)
+    JumpIn[Jump->getParent()] = Jump;
+
+  SmallSetVector<BasicBlock *, 8> Pads;
+  for (auto [Block, Slot] : to_vector(Slots)) {
+    Instruction *End = Block->getTerminator();
+    if (auto *Invoke = dyn_cast<InvokeInst>(End))
+      Pads.insert(Invoke->getUnwindDest());
+    if (isa<ReturnInst, ResumeInst>(End)) {
+      IRBuilder<> Builder(JumpIn.contains(Block) ? JumpIn[Block] : End);
+      storeTop(Builder, Slot);
+    } else {
+      releaseOnEdges(*Block, Slot);
+    }
+  }
+  for (BasicBlock *Pad : Pads)
+    resetAtPad(*Pad);
+}
+
+BasicBlock *FrameInstrumenter::createCleanup(Value *Slot) {
+  if (!F.hasPersonalityFn())
+    F.setPersonalityFn(personalityFor(*F.getParent()));
+  IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "mprof.unwind", &F));
+  // All of a function's pads must have one type, and Clang's have this one.
+  LandingPadInst *Pad = Builder.CreateLandingPad(
+      StructType::get(Builder.getPtrTy(), Builder.getInt32Ty()), 0);
+  Pad->setCleanup(true);
+  storeTop(Builder, Slot);
+  Builder.CreateResume(Pad);
+  return Pad->getParent();
+}
+
+void FrameInstrumenter::releaseOnUnwind(ArrayRef<CallBase *> Calls) {
+  SmallVector<std::pair<CallInst *, Value *>> Throwing;
+  for (CallBase *Call : Calls) {
+    Value *Slot = slotAt(*Call);
+    if (!Slot || Call->doesNotThrow() || returnsTwice(*Call))
+      continue;
+    if (auto *Plain = dyn_cast<CallInst>(Call))
+      Throwing.emplace_back(Plain, Slot);
+    else if (LandingPadInst *Pad = cast<InvokeInst>(Call)->getLandingPadInst();
+             !catchesEverything(*Pad))
+      Pad->setCleanup(true);
+  }
+  SmallDenseMap<Value *, BasicBlock *> Cleanups;
+  // Backwards, so that each split moves few instructions.
+  for (auto [Call, Slot] : reverse(Throwing)) {
+    BasicBlock *&Cleanup = Cleanups[Slot];
+    if (!Cleanup)
+      Cleanup = createCleanup(Slot);
+    changeToInvokeAndSplitBasicBlock(Call, Cleanup);
+  }
+}
+
+} // namespace
+
+void instrumentCalls(Function &F, SelectedCalls Calls, const SiteMap &Sites,
+                     bool ReleaseOnUnwind) {
+  SmallVector<CallBase *> NeedSlot = Calls.Framed;
+  // A failing `new` pushes its site, which the landing pad has to take off.
+  copy_if(Calls.Allocations, std::back_inserter(NeedSlot),
+          [](CallBase *Call) { return isa<InvokeInst>(Call); });
+  if (!NeedSlot.empty()) {
+    for (CallInst *Jump : Calls.Jumps)
+      giveOwnReturn(*Jump);
+    for (CallInst *Call : Calls.JumpsWhenDeep)
+      Calls.Jumps.push_back(addJumpWhenDeep(*Call));
+  }
+
+  FrameInstrumenter Frame(F, NeedSlot);
+  for (CallBase *Call : Calls.Framed)
+    Frame.storeSite(*Call, Sites.lookup(Call));
+  SmallVector<CallBase *> Instrumented = Calls.Framed;
+  for (CallBase *Call : Calls.Allocations)
+    Instrumented.push_back(
+        rewriteAllocation(*Call, Sites.lookup(Call), Frame.slotAt(*Call)));
+  Frame.releaseAtExits(Calls.Jumps);
+  if (ReleaseOnUnwind && !F.doesNotThrow())
+    Frame.releaseOnUnwind(Instrumented);
+}
+
+} // namespace mprof::pass
