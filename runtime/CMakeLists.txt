@@ -1,0 +1,84 @@
+add_library(memprof_rt_options INTERFACE)
+# Always optimised: the setjmp hooks need their tail calls. Exceptions from a
+# new-handler pass through, so there are unwind tables.
+target_compile_options(memprof_rt_options INTERFACE
+  -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-plt -fno-builtin-malloc
+  -fno-builtin-free -fasynchronous-unwind-tables -fno-sanitize=all
+  -U_GLIBCXX_ASSERTIONS -U_FORTIFY_SOURCE -fvisibility=hidden)
+target_link_libraries(memprof_rt_options INTERFACE memprof_options)
+
+add_library(memprof_rt_objects OBJECT
+  Arenas.cpp
+  BlockTable.cpp
+  Buckets.cpp
+  Clock.cpp
+  Contexts.cpp
+  Control.cpp
+  Counting.cpp
+  EntryPoints.cpp
+  EventCounters.cpp
+  Fibers.cpp
+  Files.cpp
+  Frames.cpp
+  Heap.cpp
+  Labels.cpp
+  Lock.cpp
+  MallocHooks.cpp
+  Memory.cpp
+  Modules.cpp
+  Names.cpp
+  NewHooks.cpp
+  NextAllocator.cpp
+  NextSymbol.cpp
+  NotedBlocks.cpp
+  Options.cpp
+  Peak.cpp
+  Process.cpp
+  ProcessInfo.cpp
+  ProfileFile.cpp
+  Publish.cpp
+  Recorder.cpp
+  Records.cpp
+  Run.cpp
+  Sampler.cpp
+  Scopes.cpp
+  ShadowStack.cpp
+  StackGrowth.cpp
+  Stacks.cpp
+  Stats.cpp
+  Text.cpp
+  Threads.cpp
+  Timeline.cpp
+  TypeResolution.cpp
+  TypedSize.cpp
+  TypeImport.cpp
+  TypedReport.cpp
+  Visibility.cpp
+  Warnings.cpp
+)
+set_target_properties(memprof_rt_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(memprof_rt_objects PRIVATE memprof_rt_options)
+
+add_library(memprof_rt_static STATIC $<TARGET_OBJECTS:memprof_rt_objects>)
+add_library(memprof_rt SHARED $<TARGET_OBJECTS:memprof_rt_objects> JumpHooks.cpp)
+add_library(memprof_rt_link SHARED $<TARGET_OBJECTS:memprof_rt_objects>)
+
+# The C driver links no C++ library, and -z defs proves that none is needed.
+set_target_properties(memprof_rt_static memprof_rt memprof_rt_link PROPERTIES
+  OUTPUT_NAME memprof_rt LINKER_LANGUAGE C)
+foreach(library memprof_rt memprof_rt_link)
+  target_link_libraries(${library} PRIVATE memprof_rt_options)
+  target_link_options(${library} PRIVATE LINKER:-z,defs LINKER:--as-needed)
+endforeach()
+
+# Bound at load time, because malloc must not enter the loader.
+set_target_properties(memprof_rt PROPERTIES SOVERSION 1)
+target_link_options(memprof_rt PRIVATE LINKER:-z,nodelete LINKER:-z,now)
+
+set_target_properties(memprof_rt_link PROPERTIES
+  NO_SONAME ON
+  LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/memprof>
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/link.map)
+target_link_options(memprof_rt_link PRIVATE -s
+  LINKER:-soname,libmemprof_rt.so.1
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/link.map)

@@ -15,6 +15,11 @@
 
 namespace mprof::rt {
 
+/// `Alignment` is a power of two.
+constexpr size_t roundUp(size_t Number, size_t Alignment) {
+  return (Number + Alignment - 1) & ~(Alignment - 1);
+}
+
 size_t pageSize();
 
 void *mapPages(size_t Bytes);

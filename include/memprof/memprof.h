@@ -26,7 +26,7 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #else
-#define MEMPROF_API __attribute__((visibility("default"), nothrow))
+#define MEMPROF_API __attribute__((visibility("default")))
 #define MEMPROF_OR(...) ;
 #endif
 

@@ -1,0 +1,33 @@
+//===- Clock.cpp - The profile's time -------------------------------------===//
+
+#include "Clock.h"
+
+#include "NextSymbol.h"
+
+#include <time.h>
+
+namespace mprof::rt {
+namespace {
+
+decltype(&clock_gettime) ReadClock;
+uint64_t StartMicros;
+
+uint64_t microsOf(clockid_t Clock) {
+  timespec Time = {};
+  ReadClock(Clock, &Time);
+  return Time.tv_sec * 1'000'000 + static_cast<uint32_t>(Time.tv_nsec) / 1000;
+}
+
+} // namespace
+
+uint64_t restartClock() {
+  // Not the program's own: a test's fake clock must not tick for us.
+  if (!ReadClock)
+    ReadClock = nextSymbol("clock_gettime", clock_gettime);
+  StartMicros = microsOf(CLOCK_MONOTONIC);
+  return microsOf(CLOCK_REALTIME);
+}
+
+uint64_t nowMicros() { return microsOf(CLOCK_MONOTONIC) - StartMicros; }
+
+} // namespace mprof::rt

@@ -1,0 +1,17 @@
+//===- Clock.h - The profile's time -----------------------------*- C++ -*-===//
+
+#ifndef MEMPROF_RUNTIME_CLOCK_H
+#define MEMPROF_RUNTIME_CLOCK_H
+
+#include <stdint.h>
+
+namespace mprof::rt {
+
+/// Makes now the time 0, and returns it in microseconds since 1970.
+uint64_t restartClock();
+
+uint64_t nowMicros();
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_CLOCK_H

@@ -1,0 +1,67 @@
+//===- Heap.h - Allocating and freeing, with counts -------------*- C++ -*-===//
+//
+// What the hooks and the entry points share: each calls the next allocator,
+// and tells the recorder.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_HEAP_H
+#define MEMPROF_RUNTIME_HEAP_H
+
+#include "BlockFilter.h"
+#include "NextAllocator.h"
+#include "Sampler.h"
+#include "ShadowStack.h"
+
+namespace mprof::rt {
+
+/// Called in place of returning a null block. It may throw.
+using OnFailure = void *(*)(size_t Size, SiteArgument Site);
+
+void *countedMalloc(size_t Size, SiteArgument Site, OnFailure Failed);
+void countedFree(void *Block);
+
+/// Counts a block from any allocator, and returns it. It may be null.
+void *counted(void *Block, size_t Size, SiteArgument Site = {});
+
+MEMPROF_INLINE void *heapMalloc(size_t Size, SiteArgument Site) {
+  if (skipsSample(Size))
+    return Next.Malloc(Size);
+  return countedMalloc(Size, Site, nullptr);
+}
+
+void *uncountedMalloc(size_t Size, SiteArgument Site, OnFailure Failed);
+
+MEMPROF_INLINE void *heapNew(size_t Size, SiteArgument Site, OnFailure Failed) {
+  if (skipsSample(Size))
+    return uncountedMalloc(Size, Site, Failed);
+  return countedMalloc(Size, Site, Failed);
+}
+
+MEMPROF_INLINE void heapFree(void *Block) {
+  if (mayBeRecorded(Block))
+    countedFree(Block);
+  else
+    Next.Free(Block);
+}
+
+void *heapCalloc(size_t Count, size_t Size, SiteArgument Site);
+void *heapRealloc(void *Block, size_t Size, SiteArgument Site);
+
+/// Another allocator may build the rest of its functions on `malloc`, and the
+/// block must not count twice.
+template <class Function, class... Arguments>
+auto callNext(Function *Allocate, Arguments... Argument) {
+  if (Next.IsGlibc)
+    return Allocate(Argument...);
+  const ThreadLocal Before = Local;
+  Local.Mode |= Busy;
+  const auto Result = Allocate(Argument...);
+  Local.Mode = Before.Mode;
+  Local.Countdown = Before.Countdown;
+  return Result;
+}
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_HEAP_H

@@ -1,0 +1,46 @@
+//===- NotedBlocks.h - Live blocks that malloc did not make -----*- C++ -*-===//
+//
+// They may lie at any address, also inside a heap block, so the block table
+// cannot hold them. Thread-safe; runs inside a BusyScope.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_NOTEDBLOCKS_H
+#define MEMPROF_RUNTIME_NOTEDBLOCKS_H
+
+#include "FlatMap.h"
+#include "Lock.h"
+#include "Threads.h"
+
+namespace mprof::rt {
+
+class NotedBlocks {
+public:
+  /// Returns false if the address was still taken by a block with a size.
+  bool add(ThreadState &T, const void *Block, size_t Size,
+           const BucketKey &Key);
+
+  /// Returns false for a block that is not live here.
+  bool remove(ThreadState &T, const void *Block);
+
+  void removeAll(ThreadState &T);
+
+private:
+  struct Noted {
+    format::Bucket *Counts;
+    size_t Size;
+    Timing How;
+  };
+
+  class Access;
+
+  static void countFree(ThreadState &T, const Noted &Block, bool IsTemporary);
+
+  Lock Guard;
+  uint32_t Generation = 0;
+  FlatMap<const void *, Noted> Live;
+};
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_NOTEDBLOCKS_H

@@ -1,0 +1,53 @@
+//===- Peak.h - When the whole heap peaks -----------------------*- C++ -*-===//
+//
+// One shared count of live bytes would be the slowest thing in the runtime, so
+// each thread flushes its changes in batches. A peak matters only just before
+// a free, which compares the thread's unflushed bytes with the room that is
+// left under the peak. With one thread that is exact.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_PEAK_H
+#define MEMPROF_RUNTIME_PEAK_H
+
+#include "ProfileFile.h"
+#include "Threads.h"
+
+namespace mprof::rt {
+
+inline constexpr int64_t BatchBytes = 32 << 10;
+
+void flushLiveBytes(ThreadState &T);
+void flushAllLiveBytes();
+void notePeak(ThreadState &T);
+
+/// Call this before an arena's block is freed, so that the block counts at a
+/// peak that the heap has reached.
+void notePeakForArena(ThreadState &T);
+
+/// Starts again from zero.
+void resetPeak();
+
+MEMPROF_INLINE int64_t unflushedBytes(const ThreadState &T) {
+  return T.NetBytes - loadRelaxed(T.FlushedBytes);
+}
+
+MEMPROF_INLINE bool isAtPeak(const ThreadState &T) {
+  return unflushedBytes(T) >= loadRelaxed(profileHeader().Peak.Room);
+}
+
+/// These two return whether the thread is due to flush.
+[[nodiscard]] MEMPROF_INLINE bool addLiveBytes(ThreadState &T, size_t Bytes) {
+  storeRelaxed(T.NetBytes, T.NetBytes + static_cast<int64_t>(Bytes));
+  return unflushedBytes(T) > BatchBytes;
+}
+
+[[nodiscard]] MEMPROF_INLINE bool removeLiveBytes(ThreadState &T,
+                                                  size_t Bytes) {
+  storeRelaxed(T.NetBytes, T.NetBytes - static_cast<int64_t>(Bytes));
+  return unflushedBytes(T) < -BatchBytes;
+}
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_PEAK_H

@@ -1,0 +1,156 @@
+//===- Recorder.cpp - Counts allocations and frees ------------------------===//
+
+#include "Recorder.h"
+
+#include "BlockFilter.h"
+#include "Process.h"
+#include "Scopes.h"
+#include "Warnings.h"
+
+namespace mprof::rt {
+namespace {
+
+/// What a block adds to the heap's live bytes.
+size_t weightedSize(size_t Size, uint32_t Rate) {
+  return Rate == 1
+             ? Size
+             : scaled(Size, sampleWeight(static_cast<double>(Size), Rate));
+}
+
+/// Returns the block's entry, which is empty if there was no room to count it.
+BlockEntry countInBucket(ThreadState &T, const BucketKey &Key, size_t Size,
+                         CachedBucket *Cached) {
+  const Bucket *Found = T.Buckets.findOrAdd(Key, T.Id);
+  if (!Found)
+    return {};
+  const BlockEntry Entry(Found->Offset, Size);
+  if (Cached) {
+    Cached->Entry = Entry;
+    Cached->Counts = Found->Counts;
+    Cached->SizePlusOne = Size + 1;
+  }
+  const Timing How = startLifetime(*Found->Counts);
+  countAllocation(*Found->Counts, Size);
+  if (addLiveBytes(T, weightedSize(Size, Key.SampleBytes)))
+    flushLiveBytes(T);
+  return Entry.with(How);
+}
+
+void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
+            uint32_t Rate) {
+  BlockEntry *InTable = Blocks.findOrAdd(Block);
+  if (!InTable) {
+    warnOfNoMemory();
+    return;
+  }
+  const ContextId Outer = contextBelow(topOutside(Site));
+  BucketKey Key = describeBlock(
+      Outer, Site, Site.site() ? Origin::RewrittenCall : Origin::OtherCall,
+      Size);
+  Key.SampleBytes = Rate;
+
+  const bool Watched = Local.Mode & InScope;
+  CachedBucket *Cached = nullptr;
+  if (Rate == 1 && !Watched && Size < UINT32_MAX) {
+    Cached = &T.cacheEntry(Site.bits(), Outer, Size);
+    *Cached = {Site.bits(), Outer, Local.Mode & ~Busy, 0, {}, nullptr};
+  }
+  BlockEntry Entry = Rate ? countInBucket(T, Key, Size, Cached) : BlockEntry();
+  if (Watched) {
+    noteBlockInScopes(Block, Size, Key.Stack, Key.Type);
+    if (Entry.timing() == Timing::None)
+      Entry =
+          (Entry ? Entry : BlockEntry(0, Size)).with(Timing::NoneButWatched);
+  }
+  if (!Entry)
+    return;
+  InTable->set(Entry, Size);
+  updateFilter(Block, 1);
+  T.LastBlock = Block;
+  T.CountdownAtLastBlock = Local.Countdown;
+}
+
+void countFree(ThreadState &T, const void *Block, format::Bucket &Counts,
+               size_t Size) {
+  if (isAtPeak(T))
+    notePeak(T);
+  const uint32_t Rate = Counts.Key.SampleBytes;
+  // Any allocation that was not sampled has moved the countdown.
+  const bool IsLast = T.LastBlock == Block &&
+                      (Rate == 1 || T.CountdownAtLastBlock == Local.Countdown);
+  countFreeBy(T.Id, Counts, Size, IsLast);
+  if (removeLiveBytes(T, weightedSize(Size, Rate)))
+    flushLiveBytes(T);
+}
+
+} // namespace
+
+ThreadState *countingThread() {
+  if (ThreadState *T = Local.State; T && T->Id) [[likely]]
+    return T;
+  return startThread();
+}
+
+BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
+                        size_t Size) {
+  const Context &At = contextAt(Outer, Site.site());
+  const BlockType Typed = typeOfBlock(At.Typing, From, Size);
+  return {From == Origin::OtherCall ? At.StackInCallee : At.Stack,
+          Typed.Type,
+          currentLabels(),
+          nullptr,
+          0,
+          format::sizeClassOf(Size),
+          Typed.Overhead,
+          Typed.IsArray};
+}
+
+void *recordSlowly(void *Block, size_t Size, SiteArgument Site) {
+  if (isBusy())
+    return Block;
+  const BusyScope Running;
+  ThreadState *T = countingThread();
+  const uint32_t Rate = takeSample(Size);
+  if (T && (Rate || (Local.Mode & InScope)))
+    record(*T, Block, Size, Site, Rate);
+  return Block;
+}
+
+void *flushAfterAllocation(void *Block) {
+  flushLiveBytes(*Local.State);
+  return Block;
+}
+
+TakenBlock takeBlock(const void *Block) {
+  BlockEntry *Entry = mayBeRecorded(Block) ? Blocks.find(Block) : nullptr;
+  if (!Entry || !*Entry)
+    return {};
+  const TakenBlock Taken = {*Entry, Entry->size()};
+  *Entry = {};
+  return Taken;
+}
+
+void putBlockBack(const void *Block, TakenBlock Taken) {
+  if (Taken.Entry)
+    Blocks.find(Block)->set(Taken.Entry, Taken.Size);
+}
+
+void countTakenFree(const void *Block, TakenBlock Taken) {
+  if (!Taken.Entry)
+    return;
+  ThreadState *T = Local.State;
+  if (Taken.Entry.isPlain() && T && T->Id) {
+    countFree(*T, Block, countsOf(Taken.Entry), Taken.Size);
+    return;
+  }
+  const BusyScope Running;
+  T = countingThread();
+  updateFilter(Block, -1);
+  noteFreeInScopes(Block);
+  if (!T || !Taken.Entry.bucketOffset())
+    return;
+  endLifetime(countsOf(Taken.Entry), Taken.Entry.timing());
+  countFree(*T, Block, countsOf(Taken.Entry), Taken.Size);
+}
+
+} // namespace mprof::rt

@@ -1,0 +1,96 @@
+//===- Recorder.h - Counts allocations and frees ----------------*- C++ -*-===//
+//
+// The hot path. An allocation whose context, site and size the thread has seen
+// before, and the free of a block by the thread that made it, run through the
+// inline functions here and take no lock. All else goes to Recorder.cpp.
+//
+//   allocation: shadow stack -> context -> cached bucket -> block table
+//   free:       block table -> bucket
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_RECORDER_H
+#define MEMPROF_RUNTIME_RECORDER_H
+
+#include "Contexts.h"
+#include "Counting.h"
+#include "Peak.h"
+#include "Sampler.h"
+
+namespace mprof::rt {
+
+/// A block whose entry was taken out of the table, and whose free is yet to
+/// count.
+struct TakenBlock {
+  BlockEntry Entry;
+  size_t Size = 0;
+};
+
+/// These return `Block`, so that their callers can end in a jump.
+void *recordSlowly(void *Block, size_t Size, SiteArgument Site);
+void *flushAfterAllocation(void *Block);
+
+TakenBlock takeBlock(const void *Block);
+void putBlockBack(const void *Block, TakenBlock Taken);
+void countTakenFree(const void *Block, TakenBlock Taken);
+
+/// The calling thread's state, or null if nothing can be counted. Runs inside
+/// a BusyScope.
+ThreadState *countingThread();
+
+/// What a block of `Size` that is made now is counted under, but for its arena
+/// and rate. Runs inside a BusyScope.
+BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
+                        size_t Size);
+
+/// `Block` is not null.
+MEMPROF_INLINE void *recordAllocation(void *Block, size_t Size,
+                                      SiteArgument Site) {
+  ThreadState *T = Local.State;
+  Slot *Top = topOutside(Site);
+  if (!T || loadRelaxed(SampleBytes) != 1) [[unlikely]]
+    return recordSlowly(Block, Size, Site);
+
+  const ContextId Context =
+      hasShadowStack(Top) ? knownContextBelow(Top) : RootContext;
+  const CachedBucket &Cached = T->cacheEntry(Site.bits(), Context, Size);
+  if (Cached.Site != Site.bits() || Cached.Context != Context ||
+      Cached.SizePlusOne != Size + 1 || Cached.Mode != Local.Mode) [[unlikely]]
+    return recordSlowly(Block, Size, Site);
+
+  format::Bucket &Counts = *Cached.Counts;
+  BlockEntry *Entry = Blocks.findQuickly(Block);
+  if (!Entry || Counts.Own.UntilTimed == 0) [[unlikely]]
+    return recordSlowly(Block, Size, Site);
+
+  --Counts.Own.UntilTimed;
+  Entry->set(Cached.Entry, Size);
+  countAllocation(Counts, Size);
+  T->LastBlock = Block;
+  if (addLiveBytes(*T, Size)) [[unlikely]]
+    return flushAfterAllocation(Block);
+  return Block;
+}
+
+/// Counts the free of `Block` and returns true, or leaves all as it was.
+MEMPROF_INLINE bool recordFreeQuickly(const void *Block) {
+  ThreadState *T = Local.State;
+  BlockEntry *Entry = Blocks.findQuickly(Block);
+  if (!T || !Entry || !Entry->isPlain()) [[unlikely]]
+    return false;
+  format::Bucket &Counts = countsOf(*Entry);
+  const size_t Size = Entry->size();
+  if (Counts.Own.Owner != T->Id || isAtPeak(*T) ||
+      unflushedBytes(*T) - static_cast<int64_t>(Size) < -BatchBytes)
+      [[unlikely]]
+    return false;
+
+  *Entry = {};
+  countOwnFree(Counts, Size, T->LastBlock == Block);
+  static_cast<void>(removeLiveBytes(*T, Size));
+  return true;
+}
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_RECORDER_H
