@@ -80,8 +80,8 @@ void writeHeader(const std::vector<Entry> &Entries, uint32_t Rate,
   const bool NothingFreed =
       Live.Calls == Allocated.Calls && Live.Bytes == Allocated.Bytes;
   Out << "heap profile: " << Live.Calls << ": " << Live.Bytes << " ["
-      << (NothingFreed && Live.Calls != 0 ? "0" : "") << Allocated.Calls << ": "
-      << Allocated.Bytes << "] @ ";
+      << (NothingFreed ? "0" : "") << Allocated.Calls << ": " << Allocated.Bytes
+      << "] @ ";
   // Under `heap/N`, pprof does not count blocks of no bytes.
   if (Rate == 1 && HasEmptyBlocks)
     Out << "heapprofile\n";

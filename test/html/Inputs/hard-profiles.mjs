@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { withBrowser } from "./browser.mjs";
+
+const same = assert.deepEqual;
+const pathOf = (name) => `${process.argv[2]}/${name}.html`;
+
+async function namesStayText(page) {
+  const name = String.raw`</script><!--<img src=x>"'&lt;\x1b\xff\x0a`;
+  await page.click("#types tbody button");
+  same(await page.text("#command"), `${name}command`);
+  same(await page.text("#messages"), `Warning: ${name.replace("\\x0a", "")}warning`);
+  same(await page.text("#scope"), `${name}type`);
+  same(await page.text("#layout td.name"), `${name}field <b>`);
+  same(await page.text("#sites tbody tr"), `8 B||<img src=x>|<i>.c:2|${name}type`);
+  same(await page.evaluate(() => document.querySelector("option + option").text), "<img src=x>");
+  same(await page.evaluate(() => [document.images.length, document.scripts.length]), [0, 2]);
+}
+
+async function prunesButKeepsTotals(page) {
+  assert.ok(statSync(pathOf("wide")).size < 3e6);
+  assert.match(await page.text("#messages"), /65,537 records.*\(smaller stacks\)/);
+  same((await page.texts("#totals dd"))[3], "65,537");
+  await page.click("#metrics label", "Calls");
+  same(await page.evaluate(() => document.querySelector(".frame").title), "65,537 (100.0%) all");
+  await page.click("#types button", "Rare");
+  same(await page.texts(".frame"), ["all", "main", "rare", "Rare"]);
+}
+
+async function explainsMergedEstimates(page) {
+  assert.match(await page.text("#messages"), /estimates from sampling.*sum of their peaks/);
+  assert.match(await page.text("#totals dd"), /^\u2248 /);
+  same(await page.texts("#chart"), []);
+}
+
+async function showsNothingCalmly(page) {
+  same(await page.texts("#totals dd"), ["0 B", "0 B", "0 B", "0", "0"]);
+  assert.match(await page.text("#flame-detail"), /^Nothing here/);
+}
+
+await withBrowser(async (open) => {
+  await namesStayText(await open(pathOf("hostile")));
+  await prunesButKeepsTotals(await open(pathOf("wide")));
+  await explainsMergedEstimates(await open(pathOf("merged")));
+  await showsNothingCalmly(await open(pathOf("empty")));
+});
