@@ -55,7 +55,7 @@ TEST_F(Views, FoldedSumsTheLinesOfAFunction) {
   leak({.Stack = stack({"main", "f"}, 1)}, 10);
   leak({.Stack = stack({"main", "f"}, 2)}, 20);
   leak({.Stack = EmptyStack}, 5);
-  EXPECT_TRUE(exportHas(exportFolded, "main;f 30\n<unknown function> 5\n"));
+  EXPECT_TRUE(exportHas(exportFolded, "main;f 30\n<no stack> 5\n"));
 }
 
 TEST_F(Views, HeapTextHoldsEstimatesWhenRatesDiffer) {
@@ -80,7 +80,7 @@ TEST_F(Views, MassifChildrenAddUp) {
   leak({.Stack = stack({"h", "f"})}, 2);
   EXPECT_TRUE(exportHas(exportMassif, "  n3: 10000 0x1010: f (a.c:1)\n"
                                       "   n0: 6996 0x1020: main (a.c:1)\n"
-                                      "   n0: 3000 0x1000: <unknown function>\n"
+                                      "   n0: 3000 0x1000: <no stack>\n"
                                       "   n0: 4 in 2 places, all below"));
 }
 
@@ -122,9 +122,9 @@ TEST_F(Views, DigestSumsWhatDoesNotFit) {
   EXPECT_EQ(D.Rows.back().Figures.AtPeak.Bytes, 90U * 91 / 2);
   EXPECT_EQ(D.OmittedArenas, 1U);
 
-  EXPECT_LE(D.Samples.size(), 20U);
+  EXPECT_LE(D.Stacks.Samples.size(), 20U);
   uint64_t Peak = 0;
-  for (const Digest::Sample &Sample : D.Samples)
+  for (const Digest::Sample &Sample : D.Stacks.Samples)
     Peak += Sample.Values[0];
   EXPECT_EQ(Peak, 100U * 101 / 2);
 }

@@ -33,7 +33,7 @@ async function filtersByType(page) {
   same(await page.texts(".frame"), ["all", "main", "load", "make_order", "Order"]);
   same(await page.texts("#chart .band"), ["Order"]);
   same(await page.texts("#sites tbody tr"), ["2.34 KiB||make_order|orders.c:30|Order"]);
-  same(await page.text("#layout p"), "24 bytes, 13 of them padding (1.27 KiB at peak).");
+  same(await page.text("#layout p"), "24 bytes, 13 padding (1.27 KiB at peak).");
   same(await page.texts("#layout tr"), [
     "Offset|Size|Field",
     "0|1|side char",

@@ -17,12 +17,23 @@ async function namesStayText(page) {
   same(await page.evaluate(() => [document.images.length, document.scripts.length]), [0, 2]);
 }
 
+async function foldsLibraryCode(page) {
+  await page.click("#types button", "std::set<Order> node");
+  same(await page.texts("#layout h3"), ["std::set<Order> node", "Holds Order"]);
+  same(await page.texts(".frame"), ["all", "main", "shop::load", "std::set<Order> node"]);
+  assert.match(await page.text("#sites tbody tr"), /\|shop::load\|shop\.cpp:13\|/);
+  await page.click("#library-frames");
+  same((await page.texts(".frame"))[3], "std::set::insert");
+  assert.match(await page.text("#sites tbody tr"), /\|std::set::insert\|set:99\|/);
+}
+
 async function prunesButKeepsTotals(page) {
   assert.ok(statSync(pathOf("wide")).size < 3e6);
   assert.match(await page.text("#messages"), /65,537 records.*\(smaller stacks\)/);
   same((await page.texts("#totals dd"))[3], "65,537");
   await page.click("#metrics label", "Calls");
   same(await page.evaluate(() => document.querySelector(".frame").title), "65,537 (100.0%) all");
+  assert.match(await page.text("#sites tbody tr"), /^65,536\|\|level0\|/);
   await page.click("#types button", "Rare");
   same(await page.texts(".frame"), ["all", "main", "rare", "Rare"]);
 }
@@ -40,6 +51,7 @@ async function showsNothingCalmly(page) {
 
 await withBrowser(async (open) => {
   await namesStayText(await open(pathOf("hostile")));
+  await foldsLibraryCode(await open(pathOf("shop")));
   await prunesButKeepsTotals(await open(pathOf("wide")));
   await explainsMergedEstimates(await open(pathOf("merged")));
   await showsNothingCalmly(await open(pathOf("empty")));

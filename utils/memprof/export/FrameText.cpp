@@ -16,7 +16,7 @@ std::vector<LocationId> exportedFrames(const Profile &P, StackId Stack) {
 
 std::string functionText(const Profile &P, FunctionId Id) {
   const std::string_view Name = P.Functions[Id].Name;
-  return Name.empty() ? "<unknown function>" : printable(Name);
+  return Name.empty() ? "<no stack>" : printable(Name);
 }
 
 std::string frameText(const Profile &P, LocationId Id) {

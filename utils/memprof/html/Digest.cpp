@@ -2,11 +2,14 @@
 
 #include "html/Digest.h"
 
+#include "model/LibraryFrames.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 namespace mprof {
 namespace {
@@ -37,16 +40,66 @@ std::vector<uint32_t> heaviest(const std::vector<double> &Weights,
   return Order;
 }
 
+StackTree wholeStacks(const Profile &P) {
+  StackTree Tree = {P.Stacks, std::vector<StackId>(P.Stacks.size())};
+  std::iota(Tree.NodeOf.begin(), Tree.NodeOf.end(), EmptyStack);
+  return Tree;
+}
+
+/// See Digest::Sites.
+StackTree siteStacks(const Profile &P) {
+  const std::vector<bool> IsLibrary = findLibraryFrames(P);
+  StackTree Tree = {{StackNode{}}, std::vector<StackId>(P.Stacks.size())};
+  std::vector<StackId> OwnSiteOf(P.Stacks.size(), EmptyStack);
+  llvm::DenseMap<std::pair<StackId, LocationId>, StackId> Index;
+  for (StackId Id = EmptyStack + 1; Id < P.Stacks.size(); ++Id) {
+    const auto [Caller, Where] = P.Stacks[Id];
+    const StackId Outer = IsLibrary[Where] ? OwnSiteOf[Caller] : EmptyStack;
+    const auto [Entry, IsNew] =
+        Index.try_emplace({Outer, Where}, Tree.Nodes.size());
+    if (IsNew)
+      Tree.Nodes.push_back({Outer, Where});
+    Tree.NodeOf[Id] = Entry->second;
+    OwnSiteOf[Id] = IsLibrary[Where] ? Outer : Entry->second;
+  }
+  return Tree;
+}
+
+/// Returns the frame that stands for each node.
+std::vector<uint32_t> makeFrames(const std::vector<StackNode> &Nodes,
+                                 const std::vector<StackId> &Kept,
+                                 std::vector<Digest::Frame> &Frames) {
+  std::vector<bool> IsKept(Nodes.size());
+  for (const StackId Id : Kept)
+    IsKept[Id] = true;
+
+  Frames.assign(1, {});
+  std::vector<uint32_t> FrameOf(Nodes.size());
+  llvm::DenseMap<uint32_t, uint32_t> CutUnder;
+  for (StackId Id = EmptyStack + 1; Id < Nodes.size(); ++Id) {
+    const StackNode &Node = Nodes[Id];
+    const uint32_t Caller = FrameOf[Node.Caller];
+    const auto Next = static_cast<uint32_t>(Frames.size());
+    if (IsKept[Id])
+      FrameOf[Id] = Next;
+    else if (Frames[Caller].IsCut)
+      FrameOf[Id] = Caller;
+    else
+      FrameOf[Id] = CutUnder.try_emplace(Caller, Next).first->second;
+    if (FrameOf[Id] == Next)
+      Frames.push_back({Caller, IsKept[Id] ? Node.Location : 0, !IsKept[Id]});
+  }
+  return FrameOf;
+}
+
 class Digester {
 public:
   explicit Digester(const Profile &P) : P(P) {}
 
   Digest run(const DigestLimits &Limits) {
     chooseRows(sumByType(), Limits.Types);
-    std::vector<StackId> Kept = heaviest(weighStacks(), Limits.Frames);
-    // With only the root left, there are at most two samples for each row.
-    while (!collectSamples(Kept, Kept.size() > 1 ? Limits.Samples : SIZE_MAX))
-      Kept.resize(Kept.size() / 2);
+    Result.Stacks = prune(wholeStacks(P), Limits);
+    Result.Sites = prune(siteStacks(P), Limits);
     return std::move(Result);
   }
 
@@ -107,70 +160,59 @@ private:
   /// Half of the weight goes by size and half evenly to the rows, so that a
   /// small type still has stacks when it is chosen. A caller weighs at least
   /// as much as its callees, so the heaviest stacks make a tree.
-  std::vector<double> weighStacks() const {
-    std::vector<double> Weights(P.Stacks.size());
+  std::vector<double> weigh(const StackTree &Stacks) const {
+    std::vector<double> Weights(Stacks.Nodes.size());
     const auto RowCount = static_cast<double>(Result.Rows.size());
     for (size_t Index = 0; Index < P.Records.size(); ++Index) {
       if (RowOf[Index] == None)
         continue;
       const Record &R = P.Records[Index];
-      Weights[R.Stack] +=
+      Weights[Stacks.NodeOf[R.Stack]] +=
           shareOf(R.Figures, Whole) +
           shareOf(R.Figures, Result.Rows[RowOf[Index]].Figures) / RowCount;
     }
     for (size_t Id = Weights.size() - 1; Id != EmptyStack; --Id)
-      Weights[P.Stacks[Id].Caller] += Weights[Id];
+      Weights[Stacks.Nodes[Id].Caller] += Weights[Id];
     return Weights;
   }
 
-  /// Returns the frame that stands for each of the profile's stacks.
-  std::vector<uint32_t> makeFrames(const std::vector<StackId> &Kept) {
-    std::vector<bool> IsKept(P.Stacks.size());
-    for (const StackId Id : Kept)
-      IsKept[Id] = true;
-
-    Result.Frames.assign(1, {});
-    std::vector<uint32_t> FrameOf(P.Stacks.size());
-    llvm::DenseMap<uint32_t, uint32_t> CutUnder;
-    for (StackId Id = EmptyStack + 1; Id < P.Stacks.size(); ++Id) {
-      const StackNode &Node = P.Stacks[Id];
-      const uint32_t Caller = FrameOf[Node.Caller];
-      const auto Next = static_cast<uint32_t>(Result.Frames.size());
-      if (IsKept[Id])
-        FrameOf[Id] = Next;
-      else if (Result.Frames[Caller].IsCut)
-        FrameOf[Id] = Caller;
-      else
-        FrameOf[Id] = CutUnder.try_emplace(Caller, Next).first->second;
-      if (FrameOf[Id] == Next)
-        Result.Frames.push_back(
-            {Caller, IsKept[Id] ? Node.Location : 0, !IsKept[Id]});
-    }
-    return FrameOf;
-  }
-
-  /// Fails when there would be more than `Limit`.
-  bool collectSamples(const std::vector<StackId> &Kept, size_t Limit) {
-    const std::vector<uint32_t> FrameOf = makeFrames(Kept);
-    Result.Samples.clear();
+  /// Fails when there would be more than `Limit` samples.
+  std::optional<Digest::Tree> keepOnly(const StackTree &Stacks,
+                                       const std::vector<StackId> &Kept,
+                                       size_t Limit) const {
+    Digest::Tree Tree;
+    const std::vector<uint32_t> FrameOf =
+        makeFrames(Stacks.Nodes, Kept, Tree.Frames);
     llvm::DenseMap<std::pair<uint32_t, uint32_t>, size_t> SampleOf;
     for (size_t Index = 0; Index < P.Records.size(); ++Index) {
       const Record &R = P.Records[Index];
-      const uint32_t Frame = FrameOf[R.Stack], Row = RowOf[Index];
+      const uint32_t Frame = FrameOf[Stacks.NodeOf[R.Stack]],
+                     Row = RowOf[Index];
       if (Row == None)
         continue;
       const auto [Entry, IsNew] =
-          SampleOf.try_emplace({Frame, Row}, Result.Samples.size());
+          SampleOf.try_emplace({Frame, Row}, Tree.Samples.size());
       if (IsNew)
-        Result.Samples.push_back({Frame, Row, {}});
-      if (Result.Samples.size() > Limit)
-        return false;
-      auto &Values = Result.Samples[Entry->second].Values;
+        Tree.Samples.push_back({Frame, Row, {}});
+      if (Tree.Samples.size() > Limit)
+        return std::nullopt;
+      auto &Values = Tree.Samples[Entry->second].Values;
       for (size_t M = 0; M < PageMetrics.size(); ++M)
         Values[M] =
             saturatingAdd(Values[M], valueOf(R.Figures, PageMetrics[M]));
     }
-    return true;
+    return Tree;
+  }
+
+  Digest::Tree prune(const StackTree &Stacks,
+                     const DigestLimits &Limits) const {
+    std::vector<StackId> Kept = heaviest(weigh(Stacks), Limits.Frames);
+    for (;; Kept.resize(Kept.size() / 2)) {
+      // With only the root left, there are at most two samples for each row.
+      const size_t Limit = Kept.size() > 1 ? Limits.Samples : SIZE_MAX;
+      if (std::optional<Digest::Tree> Tree = keepOnly(Stacks, Kept, Limit))
+        return std::move(*Tree);
+    }
   }
 
   const Profile &P;

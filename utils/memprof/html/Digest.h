@@ -45,9 +45,16 @@ struct Digest {
     std::array<uint64_t, PageMetrics.size()> Values = {};
   };
 
+  struct Tree {
+    std::vector<Frame> Frames;
+    std::vector<Sample> Samples;
+  };
+
   std::vector<Row> Rows; ///< The most important first.
-  std::vector<Frame> Frames;
-  std::vector<Sample> Samples;
+  Tree Stacks;
+  /// Of each stack, the user's innermost frame and then the innermost of all.
+  /// `Stacks` would lose a line that allocates little from many callers.
+  Tree Sites;
   size_t OmittedArenas = 0; ///< Those too small to have any row.
 };
 

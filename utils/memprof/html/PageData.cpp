@@ -1,6 +1,6 @@
 //===- PageData.cpp - The JSON that the page shows ------------------------===//
 //
-// A digest's rows are `types`. The two long lists hold arrays, to save room:
+// A digest's rows are `types`. Its trees hold arrays, to save room:
 // `frames` has [caller, function, file, line, kind], with indexes into itself
 // and `strings`; `samples` has [frame, type] and then the PageMetrics.
 //
@@ -86,10 +86,8 @@ public:
       writeTypes();
       if (!P.Run.Merged)
         Json.attributeObject("timeline", [&] { writeTimeline(); });
-      list("frames", Data.Frames,
-           [&](const Digest::Frame &Frame) { writeFrame(Frame); });
-      list("samples", Data.Samples,
-           [&](const Digest::Sample &Sample) { writeSample(Sample); });
+      Json.attributeObject("stacks", [&] { writeTree(Data.Stacks); });
+      Json.attributeObject("sites", [&] { writeTree(Data.Sites); });
       Json.attribute("strings", Strings);
     });
   }
@@ -143,7 +141,7 @@ private:
 
   std::vector<std::string> notes() const {
     std::vector<std::string> Notes = runNotes(P);
-    if (llvm::any_of(Data.Frames, [](const auto &F) { return F.IsCut; }))
+    if (llvm::any_of(Data.Stacks.Frames, [](const auto &F) { return F.IsCut; }))
       Notes.push_back("This profile has " + formatCount(P.Records.size()) +
                       " records. To keep the page quick, the smallest stacks "
                       "are summed as \"(smaller stacks)\" under their callers. "
@@ -242,7 +240,7 @@ private:
     }
     Json.array([&] {
       Json.value(Frame.Caller);
-      Json.value(intern(Name.empty() ? "<unknown function>" : Name));
+      Json.value(intern(Name.empty() ? "<no stack>" : Name));
       Json.value(intern(Where.File));
       Json.value(Where.Line);
       Json.value(static_cast<int>(Kind));
@@ -256,6 +254,13 @@ private:
       for (const uint64_t Value : Sample.Values)
         Json.value(Value);
     });
+  }
+
+  void writeTree(const Digest::Tree &Tree) {
+    list("frames", Tree.Frames,
+         [&](const Digest::Frame &Frame) { writeFrame(Frame); });
+    list("samples", Tree.Samples,
+         [&](const Digest::Sample &Sample) { writeSample(Sample); });
   }
 
   const Profile &P;

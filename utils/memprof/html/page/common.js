@@ -7,12 +7,15 @@ const byId = (id) => document.getElementById(id);
 const profile = JSON.parse(byId("profile").textContent);
 
 const FRAME_KINDS = ["own", "library", "cut"];
-const frames = profile.frames.map(([caller, name, file, line, kind]) => ({
-  caller,
-  name: profile.strings[name],
-  place: profile.strings[file] && profile.strings[file] + (line ? `:${line}` : ""),
-  kind: FRAME_KINDS[kind],
-}));
+
+function framesOf(tree) {
+  return tree.frames.map(([caller, name, file, line, kind]) => ({
+    caller,
+    name: profile.strings[name],
+    place: profile.strings[file] && profile.strings[file] + (line ? `:${line}` : ""),
+    kind: FRAME_KINDS[kind],
+  }));
+}
 
 // In the order of a sample's figures.
 const METRICS = [
@@ -41,9 +44,9 @@ function typesOfAllocator() {
 }
 
 /** Visits the chosen metric of each (stack, type) pair that the choices keep. */
-function forEachSample(visit) {
+function forEachSample(tree, visit) {
   const column = 2 + METRICS.indexOf(state.metric);
-  for (const sample of profile.samples) {
+  for (const sample of tree.samples) {
     const type = profile.types[sample[1]];
     const kept = state.type ? type === state.type : type.allocator === state.allocator;
     if (kept && sample[column] > 0) visit(sample[0], type, sample[column]);
@@ -79,6 +82,14 @@ function swatch(color) {
   return html("span", { class: "swatch", style: { background: color } });
 }
 
+/** A name that loses its middle when room is short: C++ types differ at the end. */
+function squeezed(color, name) {
+  const letters = [...name];
+  const tail = letters.splice(-10).join("");
+  const head = html("span", { class: "head" }, letters.join(""));
+  return html("span", { class: "squeezed" }, swatch(color), head, html("span", {}, tail));
+}
+
 function typeButton(type) {
   const options = {
     type: "button",
@@ -93,7 +104,7 @@ function typeButton(type) {
       },
     },
   };
-  return html("button", options, swatch(colorOf(type)), type.name);
+  return html("button", options, squeezed(colorOf(type), type.name));
 }
 
 /** Replaces children, and keeps the keyboard's focus on the same `data-key`. */

@@ -6,7 +6,7 @@ function buildCallTree(showLibraryFrames) {
   const root = { id: 0, name: "all", kind: "library", parent: null, callees: new Map() };
   const nodes = [root];
   const nodeOf = [root];
-  for (const frame of frames.slice(1)) {
+  for (const frame of framesOf(profile.stacks).slice(1)) {
     const parent = nodeOf[frame.caller];
     const folds = !showLibraryFrames && frame.kind === "library" && parent.kind === "own";
     if (!folds && !parent.callees.has(frame.name)) {
@@ -23,7 +23,7 @@ function buildCallTree(showLibraryFrames) {
 /** Gives each node its value under the user's choices, and its own types'. */
 function weighCallTree({ nodes, nodeOf }) {
   for (const node of nodes) Object.assign(node, { value: 0, types: null });
-  forEachSample((frame, type, value) => {
+  forEachSample(profile.stacks, (frame, type, value) => {
     const node = nodeOf[frame];
     node.value += value;
     addTo((node.types ??= new Map()), type, value);
@@ -34,6 +34,7 @@ function weighCallTree({ nodes, nodeOf }) {
 function setUpFlameGraph() {
   const MAX_BOXES = 4000;
   const MIN_SHARE = 0.002;
+  const LEGIBLE_SHARE = 0.02;
   const MAX_OUTER_ROWS = 3;
   const graph = byId("flame");
   const detail = byId("flame-detail");
@@ -94,10 +95,11 @@ function setUpFlameGraph() {
     const matches = query && !node.type && node.name.toLowerCase().includes(query);
     const style = { "--row": box.row, left: `${100 * box.left}%`, width: `${100 * box.width}%` };
     if (node.type) style.background = colorOf(node.type);
+    const traits = { outer: box.row < zoomRow, match: matches, narrow: box.width < LEGIBLE_SHARE };
     const show = () => (detail.textContent = summarize(node));
     const options = {
       type: "button",
-      class: `frame ${node.kind}${box.row < zoomRow ? " outer" : ""}${matches ? " match" : ""}`,
+      class: ["frame", node.kind, ...Object.keys(traits).filter((name) => traits[name])].join(" "),
       tabindex: node === zoom ? 0 : -1,
       title: summarize(node),
       "data-key": node.id,

@@ -23,7 +23,7 @@ function setUpLayout() {
     const parts = withPadding(layout);
     const { padding } = layout;
     const cost = type.peakObjects ? ` (${formatBytes(padding * type.peakObjects)} at peak)` : "";
-    const verdict = padding ? `${padding} of them padding${cost}` : "no padding";
+    const verdict = padding ? `${padding} padding${cost}` : "no padding";
     const percent = (bits) => `${(100 * bits) / (layout.size * 8)}%`;
     const boxes = parts.map((part) => {
       const style = { left: percent(part.offset), width: percent(part.bits) };
@@ -56,18 +56,18 @@ function setUpLayout() {
     ];
   }
 
-  /** Shows the type that wastes most, so that the panel is useful at once. */
+  /** Or with no padding anywhere, the largest: the panel is useful at once. */
   function mostPadded() {
-    const ranked = typesOfAllocator()
-      .map((type) => ({ type, waste: paddingAtPeak(type) }))
-      .sort((a, b) => b.waste - a.waste);
-    return ranked[0]?.waste > 0 ? ranked[0].type : null;
+    return typesOfAllocator()
+      .filter((type) => type.layouts[0]?.fields.length)
+      .sort((a, b) => paddingAtPeak(b) - paddingAtPeak(a) || b.peak - a.peak)[0];
   }
 
   return function paint() {
     const type = state.type ?? mostPadded();
-    byId("layout-title").textContent = type && !state.type ? "Layout: most padding" : "Layout";
+    const isWorst = type && !state.type && paddingAtPeak(type) > 0;
+    byId("layout-title").textContent = isWorst ? "Layout: most padding" : "Layout";
     if (type?.layouts.length) refill(panel, type.layouts.flatMap((each) => describe(each, type)));
-    else refill(panel, [html("p", {}, type ? "No layout is known." : "Choose a type to see it.")]);
+    else refill(panel, [html("p", {}, "No layout is known.")]);
   };
 }

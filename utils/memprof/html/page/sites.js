@@ -3,16 +3,13 @@
 function setUpSites() {
   const MAX_ROWS = 15;
   const table = byId("sites");
-
-  // For each stack, its innermost frame that is not a library's.
-  const ownFrames = [];
-  for (const frame of frames)
-    ownFrames.push(frame.kind === "library" ? ownFrames[frame.caller] : frame);
+  const frames = framesOf(profile.sites);
 
   function collect() {
     const sites = new Map();
-    forEachSample((index, type, value) => {
-      const frame = (!state.libraryFrames && ownFrames[index]) || frames[index];
+    forEachSample(profile.sites, (index, type, value) => {
+      // Only a library's frame has a caller here, which is the user's line.
+      const frame = frames[(!state.libraryFrames && frames[index].caller) || index];
       const key = `${frame.name}\n${frame.place}`;
       if (!sites.has(key)) sites.set(key, { frame, value: 0, types: new Map() });
       sites.get(key).value += value;
@@ -34,7 +31,7 @@ function setUpSites() {
       html("td", { title: share }, bar),
       name(frame.name, frame.name),
       name(frame.place, frame.place.split("/").at(-1)),
-      name(typeText, swatch(colorOf(type)), typeText),
+      name(typeText, squeezed(colorOf(type), typeText)),
     );
   }
 
@@ -44,10 +41,10 @@ function setUpSites() {
     const shown = sites.slice(0, MAX_ROWS);
     const headings = [
       html("th", { class: "number broad" }, state.metric.label),
-      html("th", { class: "broad", style: { width: "10%" } }, "Share"),
+      html("th", { style: { width: "10%" } }, "Share"),
       html("th", {}, "Function"),
-      html("th", { style: { width: "20%" } }, "Line"),
-      html("th", { style: { width: "28%" } }, "Type"),
+      html("th", { style: { width: "16%" } }, "Line"),
+      html("th", { style: { width: "36%" } }, "Type"),
     ];
     table.tHead.replaceChildren(html("tr", {}, ...headings));
     table.tBodies[0].replaceChildren(...shown.map((site) => row(site, total)));

@@ -48,10 +48,7 @@ function setUpTimeline() {
     const parts = bands
       .filter((band) => bands.length > 1 && band.bytes[point] > 0)
       .sort((a, b) => b.bytes[point] - a.bytes[point])
-      .flatMap((band) => [
-        swatch(bandColor(band)),
-        `${bandName(band)} ${formatBytes(band.bytes[point])}`,
-      ]);
+      .map((band) => squeezed(bandColor(band), `${bandName(band)} ${formatBytes(band.bytes[point])}`));
     const known = !state.type || bands[0].bytes[point] !== null;
     const amount = known ? formatBytes(total) : "Not among the largest types";
     detail.replaceChildren(`${amount} at ${when}`, ...parts);
