@@ -114,7 +114,8 @@ struct Spot {
 
   bool isNamedInSource(const CallBase &Call) const {
     return any_of(InSource, [&](const auto &Alike) {
-      return isCalleeOf(Call, *Alike.second.front());
+      const SourceCall &Source = *Alike.second.front();
+      return Source.Kind != CalleeKind::Indirect && isCalleeOf(Call, Source);
     });
   }
 };
@@ -126,8 +127,8 @@ void matchAlike(const Spot &Here, ArrayRef<const SourceCall *> Sources,
       Here.codeCalls(First.ReturnsPointer, [&](const CallBase &Call) {
         return isCalleeOf(Call, First);
       });
-  if (Calls.empty() && First.Kind == CalleeKind::Indirect) {
-    // Clang saw through the pointer or the virtual call.
+  if (Calls.size() < Sources.size() && First.Kind == CalleeKind::Indirect) {
+    // Clang saw through a pointer or a virtual call.
     Calls = Here.codeCalls(First.ReturnsPointer, [&](const CallBase &Call) {
       return !Here.isNamedInSource(Call);
     });

@@ -90,6 +90,12 @@ GlobalVariable *emitHint(Module &M, StringRef Encoded) {
   return Data;
 }
 
+bool hasTypedSize(const MDString *Encoded) {
+  return Encoded &&
+         any_of(decodeHint(Encoded->getString()).Arguments,
+                [](const abi::Argument &Size) { return Size.Of.Offset != 0; });
+}
+
 } // namespace
 
 struct HintEmitter::State {
@@ -142,10 +148,10 @@ Constant *HintEmitter::hintOfInlinedCall(const DILocation &At) {
 }
 
 bool HintEmitter::namesType(const CallBase &Call) {
-  if (Self->find(Call))
+  if (hasTypedSize(Self->Marks.find(Call)))
     return true;
   for (const DILocation *At = Call.getDebugLoc(); At; At = At->getInlinedAt())
-    if (Self->Marks.find(*At))
+    if (hasTypedSize(Self->Marks.find(*At)))
       return true;
   return false;
 }

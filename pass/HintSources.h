@@ -37,6 +37,10 @@ std::optional<Hint> hintFromDebugInfo(const llvm::CallBase &Call);
 /// The hint of a call into the C or C++ library that allocates only text.
 std::optional<Hint> hintOfLibraryFunction(llvm::StringRef Symbol);
 
+/// The hint of the virtual calls in `Symbol`, if it is an inline function with
+/// which a stream grows its buffer.
+std::optional<Hint> hintInsideLibraryFunction(llvm::StringRef Symbol);
+
 } // namespace mprof::pass
 
 #endif // MEMPROF_PASS_HINTSOURCES_H

@@ -69,6 +69,12 @@ void markForwardingCalls(Function &F, HintMarks &Marks) {
       Marks.mark(Call, encodeHint(Forwarding));
 }
 
+void markVirtualCalls(Function &F, const Hint &Known, HintMarks &Marks) {
+  for (CallBase &Call : callsIn(F))
+    if (Call.isIndirectCall())
+      Marks.mark(Call, encodeHint(Known));
+}
+
 void markFromSource(Function &F, ArrayRef<SourceCall> Calls, HintMarks &Marks) {
   matchCalls(F, Calls, [&](CallBase &Call, const SourceCall &Source) {
     if (!Source.WhyUntyped.empty())
@@ -104,6 +110,8 @@ void attachHints(Module &M) {
       markFromDebugInfo(F, Marks);
     if (onlyForwards(F))
       markForwardingCalls(F, Marks);
+    else if (const auto Known = hintInsideLibraryFunction(F.getName()))
+      markVirtualCalls(F, *Known, Marks);
   }
 }
 

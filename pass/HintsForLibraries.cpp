@@ -136,4 +136,11 @@ std::optional<Hint> hintOfLibraryFunction(StringRef Symbol) {
   return std::nullopt;
 }
 
+std::optional<Hint> hintInsideLibraryFunction(StringRef Symbol) {
+  if (consumeStd(Symbol) && Symbol.starts_with("15basic_streambufIc") &&
+      (Symbol.contains("5sputn") || Symbol.contains("5sputc")))
+    return narrowText();
+  return std::nullopt;
+}
+
 } // namespace mprof::pass

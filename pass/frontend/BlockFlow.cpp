@@ -15,7 +15,12 @@ namespace {
 constexpr unsigned MaxCallDepth = 2;
 
 /// Where in a block a pointer points. Later ones absorb earlier ones.
-enum class Place : uint8_t { Start, FirstMember, Inside };
+enum class Place : uint8_t {
+  Start,
+  StartAgain, ///< It has been a typed pointer on the way.
+  FirstMember,
+  Inside,
+};
 
 /// A call or `new` that yields a block, or a parameter that brings one.
 struct Origin {
@@ -92,6 +97,10 @@ private:
     case CK_DerivedToBase:
     case CK_UncheckedDerivedToBase:
       return follow(Cast.getSubExpr(), std::max(At, Place::FirstMember));
+    case CK_BitCast:
+      if (!Cast.getSubExpr()->getType()->isVoidPointerType())
+        At = std::max(At, Place::StartAgain);
+      [[fallthrough]];
     default:
       return follow(unwrap(Cast), At);
     }
@@ -232,7 +241,8 @@ private:
   void noteAtStart(ArrayRef<const Expr *> Pointers, bool BlockUses::*Flag) {
     for (const Expr *Pointer : Pointers)
       forEachBlock(Pointer, [&](BlockUses &Block, Place At) {
-        Block.*Flag |= At == Place::Start && !isRawPointer(Pointer->getType());
+        Block.*Flag |=
+            At <= Place::StartAgain && !isRawPointer(Pointer->getType());
       });
   }
 
@@ -269,8 +279,10 @@ private:
     forEachBlock(Cast.getSubExpr(), [&](BlockUses &Block, Place At) {
       if (At == Place::Inside)
         add(Block.Interior, To);
-      else if (At == Place::Start)
-        add(FromVoid ? Block.Received : Block.Reinterpreted, To);
+      else if (At != Place::FirstMember)
+        add(FromVoid && At == Place::Start ? Block.Received
+                                           : Block.Reinterpreted,
+            To);
     });
   }
 
@@ -279,7 +291,7 @@ private:
       return;
     forEachBlock(New.getPlacementArg(0), [&](BlockUses &Block, Place At) {
       if (At != Place::FirstMember)
-        add(At == Place::Start ? Block.Built : Block.Interior,
+        add(At == Place::Inside ? Block.Interior : Block.Built,
             New.getAllocatedType());
       Block.IsIndexed |= At == Place::Inside || New.isArray();
     });

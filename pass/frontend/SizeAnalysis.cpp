@@ -5,16 +5,13 @@
 #include "Callees.h"
 #include "TypeCatalog.h"
 
-#include "clang/Basic/Builtins.h"
-#include "llvm/ADT/SmallPtrSet.h"
-
 using namespace clang;
 
 namespace mprof::frontend {
 namespace {
 
 /// These keep the analysis of any one argument cheap.
-constexpr unsigned MaxSteps = 400;
+constexpr unsigned MaxSteps = 1000;
 constexpr unsigned MaxCallDepth = 4;
 constexpr size_t MaxCallsInSizeFunction = 12;
 
@@ -187,18 +184,23 @@ private:
     return Value;
   }
 
-  /// A definition that a loop feeds back into itself is taken once, and then
-  /// whatever it changed is taken to vary.
+  /// Goes twice round a loop that feeds a definition back into itself. What
+  /// differs between the rounds is taken to vary.
   Partial ofDefinition(const VarDecl &Variable, const Definition &Defined) {
-    if (!Active.insert(&Defined).second) {
-      Looping.insert(&Defined);
-      return std::nullopt;
+    if (const auto Found = Active.find(&Defined); Found != Active.end()) {
+      Found->second.IsReached = true;
+      return Found->second.Before;
     }
+    Active[&Defined] = {};
     Partial Value = ofDefinitionOnce(Variable, Defined);
+    if (Value && Active[&Defined].IsReached) {
+      Active[&Defined].Before = Value;
+      const SizeFormula First = *Value;
+      Value = either(Value, ofDefinitionOnce(Variable, Defined));
+      if (Value && Value->Slack != First.Slack)
+        Value = *Value + SizeFormula::unknown();
+    }
     Active.erase(&Defined);
-    if (Looping.erase(&Defined) && Value && !Value->hasType() &&
-        !Value->parameters())
-      return unknownFrom(*Value);
     return Value;
   }
 
@@ -280,8 +282,11 @@ private:
   ArrayRef<const Expr *> Arguments;
   unsigned Depth = 0;
 
-  llvm::SmallPtrSet<const Definition *, 8> Active;
-  llvm::SmallPtrSet<const Definition *, 8> Looping;
+  struct Round {
+    Partial Before;
+    bool IsReached = false;
+  };
+  llvm::SmallDenseMap<const Definition *, Round, 4> Active;
 };
 
 } // namespace

@@ -232,6 +232,11 @@ SizeFormula operator*(const SizeFormula &A, const SizeFormula &B) {
   if (Left.fixedValue() == 1 && !Left.hasType())
     return withHistory(Right, A, B);
 
+  // `(Size + 8) * sizeof(char)` stays a sum, with an empty term for the type.
+  if (Left.fixedValue() == 1 && !hasRealType(Left) && !Right.fixedValue() &&
+      (Right.Terms.size() > 1 || Right.Constant || Right.Slack))
+    return Right + SizeFormula::of({0, Left.Terms.front().Of});
+
   const Term Factor = asFactor(Right);
   SizeFormula Product;
   if (!hasRealType(Left)) {
