@@ -2,6 +2,7 @@
 
 #include "Allocations.h"
 
+#include "LLVMCompat.h"
 #include "StackTop.h"
 
 #include "memprof/abi.h"
@@ -77,8 +78,7 @@ CallBase *rewriteAllocation(CallBase &Call, Constant *Site, bool HoldsSlot) {
     Plain->setTailCall(Call.isTailCall());
     Rewritten = Plain;
   }
-  Rewritten->addRetAttrs(
-      AttrBuilder(Call.getContext(), Call.getAttributes().getRetAttrs()));
+  copyReturnAttributes(Call, *Rewritten);
   if (Call.doesNotThrow())
     Rewritten->setDoesNotThrow();
   Rewritten->takeName(&Call);

@@ -4,11 +4,23 @@
 #define MEMPROF_PASS_LLVMCOMPAT_H
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/InstrTypes.h"
 
 #if LLVM_VERSION_MAJOR >= 22
 #define MEMPROF_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
 #else
 #define MEMPROF_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
 #endif
+
+namespace mprof::pass {
+
+/// CallBase::addRetAttrs, which LLVM 19 lacks.
+inline void copyReturnAttributes(const llvm::CallBase &From,
+                                 llvm::CallBase &To) {
+  for (llvm::Attribute Attribute : From.getAttributes().getRetAttrs())
+    To.addRetAttr(Attribute);
+}
+
+} // namespace mprof::pass
 
 #endif // MEMPROF_PASS_LLVMCOMPAT_H

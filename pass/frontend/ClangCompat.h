@@ -4,6 +4,7 @@
 #define MEMPROF_PASS_FRONTEND_CLANGCOMPAT_H
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/TypeOrdering.h" // Clang 19 needs it to map from a QualType.
 #include "clang/Basic/CodeGenOptions.h"
 #include "clang/Basic/Version.h"
 

@@ -4,6 +4,7 @@
 #define MEMPROF_PASS_FRONTEND_TYPECATALOG_H
 
 #include "../HintEncoding.h"
+#include "ClangCompat.h"
 #include "TypeNames.h"
 
 namespace mprof::frontend {
