@@ -24,6 +24,8 @@ function(memprof_define_target lib major)
   target_include_directories(MemProf::MemProf INTERFACE "${lib}/memprof/include")
   target_compile_options(MemProf::MemProf INTERFACE
     "$<${matches}:-fplugin=${lib}/MemProf.so>"
+    # Loaded anyway, but ccache notices a change only in a file that is named.
+    "$<${matches}:-fplugin=${lib}/MemProfFrontend.so>"
     "$<${matches}:-fpass-plugin=${lib}/MemProf.so>"
     "$<${mismatches}:--include=${lib}/memprof/wrong_compiler.h>")
   target_link_options(MemProf::MemProf INTERFACE
@@ -33,14 +35,15 @@ function(memprof_define_target lib major)
   if(NOT lib STREQUAL "/usr/lib")
     target_link_libraries(MemProf::MemProf INTERFACE "-Wl,-rpath,\"${lib}\"")
   endif()
-  set_property(GLOBAL PROPERTY MEMPROF_PLUGIN "${lib}/MemProf.so")
+  set_property(GLOBAL PROPERTY MEMPROF_INCLUDE "${lib}/memprof/include")
 endfunction()
 
 # Leaves the given source files uninstrumented in this folder's targets.
 function(memprof_skip_sources)
-  get_property(plugin GLOBAL PROPERTY MEMPROF_PLUGIN)
-  set(options "$<TARGET_PROPERTY:COMPILE_OPTIONS>")
-  set(instrumented "$<IN_LIST:-fplugin=${plugin},${options}>")
+  # Only the plugin knows the option, and our header path shows that a target
+  # loads it.
+  get_property(ours GLOBAL PROPERTY MEMPROF_INCLUDE)
+  set(instrumented "$<IN_LIST:${ours},$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>>")
   set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
-    "$<${instrumented}:-mllvm>" "$<${instrumented}:-mprof-skip-file>")
+    "$<${instrumented}:-mllvm=-mprof-skip-file>")
 endfunction()

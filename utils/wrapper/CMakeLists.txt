@@ -1,11 +1,6 @@
 # A compiler cache knows a compiler by its file alone, so the wrappers carry a
 # digest of the plugin and change whenever it does.
-set(plugins "")
-foreach(plugin IN ITEMS MemProf MemProfFrontend)
-  if(TARGET ${plugin})
-    list(APPEND plugins $<TARGET_FILE:${plugin}>)
-  endif()
-endforeach()
+set(plugins $<TARGET_FILE:MemProf> $<TARGET_FILE:MemProfFrontend>)
 add_custom_command(OUTPUT PluginDigest.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${plugins}" -DOUTPUT=PluginDigest.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/PluginDigest.cmake
@@ -31,11 +26,7 @@ function(memprof_add_wrapper target name language)
   target_compile_definitions(${target} PRIVATE
     MPROF_NAME="${name}" MPROF_LANGUAGE=${language})
   target_link_libraries(${target} PRIVATE memprof_wrapper)
-  foreach(runtime IN ITEMS memprof_rt memprof_rt_link memprof_rt_static)
-    if(TARGET ${runtime})
-      add_dependencies(${target} ${runtime})
-    endif()
-  endforeach()
+  add_dependencies(${target} memprof_rt memprof_rt_link memprof_rt_static)
 endfunction()
 
 memprof_add_wrapper(memprof_cc memprof-cc C)
