@@ -17,6 +17,7 @@ add_library(MemProf MODULE
   Plugin.cpp
   Prepare.cpp
   Regions.cpp
+  ReplacedNew.cpp
   Resolvers.cpp
   ShadowStack.cpp
   StackTop.cpp

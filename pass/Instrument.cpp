@@ -5,6 +5,7 @@
 #include "Hints.h"
 #include "Notifications.h"
 #include "Passes.h"
+#include "ReplacedNew.h"
 #include "Resolvers.h"
 #include "ShadowStack.h"
 
@@ -77,6 +78,8 @@ void instrumentModule(Module &M) {
     instrumentCalls(*F, std::move(Calls), Sites,
                     Selector.mayHavePlainCaller(*F));
   }
+  for (Function &F : make_filter_range(M, isInstrumentable))
+    instrumentReplacedOperator(F);
   if (!Plans.empty())
     announceModule(M);
 }

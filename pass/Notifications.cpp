@@ -17,17 +17,6 @@ namespace {
 /// Before every constructor of the program's, and after every destructor.
 constexpr int Priority = 1;
 
-void callRuntime(IRBuilder<> &Builder, StringRef Name,
-                 ArrayRef<Value *> Arguments) {
-  SmallVector<Type *, 2> Parameters;
-  for (const Value *Argument : Arguments)
-    Parameters.push_back(Argument->getType());
-  auto *Type = FunctionType::get(Builder.getVoidTy(), Parameters, false);
-  Module &M = *Builder.GetInsertBlock()->getModule();
-  Builder.CreateCall(runtimeFunction(M, Name, Type), Arguments)
-      ->setDoesNotThrow();
-}
-
 } // namespace
 
 void announceModule(Module &M) {

@@ -3,6 +3,7 @@
 #include "Hints.h"
 #include "KnownCallees.h"
 #include "Passes.h"
+#include "ReplacedNew.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -63,9 +64,11 @@ void prepareModule(Module &M) {
     noteLinkageName(F);
   markSkippedFunctions(M);
   attachHints(M);
-  for (Function &F : M)
+  for (Function &F : M) {
+    prepareReplacedOperator(F);
     if (!F.hasOptNone())
       keepCallsApart(F);
+  }
 }
 
 } // namespace mprof::pass

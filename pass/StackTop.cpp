@@ -110,6 +110,17 @@ FunctionCallee runtimeFunction(Module &M, StringRef Name, FunctionType *Type) {
                                                   {Attribute::NonLazyBind}));
 }
 
+void callRuntime(IRBuilder<> &Builder, StringRef Name,
+                 ArrayRef<Value *> Arguments) {
+  SmallVector<Type *, 2> Parameters;
+  for (const Value *Argument : Arguments)
+    Parameters.push_back(Argument->getType());
+  auto *Type = FunctionType::get(Builder.getVoidTy(), Parameters, false);
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  Builder.CreateCall(runtimeFunction(M, Name, Type), Arguments)
+      ->setDoesNotThrow();
+}
+
 Function *createSharedHelper(Module &M, const Twine &Name, FunctionType *Type) {
   Function *Helper = Function::createWithDefaultAttr(
       Type, GlobalValue::LinkOnceODRLinkage, 0, Name, &M);

@@ -80,15 +80,8 @@ void memprof_arena_note_alloc(memprof_arena *Handle, void *Block, size_t Size) {
   if (!Block || skipsSample(Size))
     return;
   withArena(Handle, __func__, [=](Arena &In, ThreadState &T) {
-    const uint32_t Rate = takeSample(Size);
-    if (!Rate)
-      return;
     publishInOrder(*In.Name);
-    BucketKey Key = describeBlock(contextBelow(topOutside({})), {},
-                                  Origin::ArenaNote, Size);
-    Key.Arena = In.Name;
-    Key.SampleBytes = Rate;
-    if (!In.Live.add(T, Block, Size, Key))
+    if (!In.Live.add(T, Block, Size, In.Name))
       warn("memprof_arena_note_alloc was given a block that is still live in ",
            In.Name->Name->Text, "; the earlier one counts as freed");
   });

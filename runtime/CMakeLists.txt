@@ -39,6 +39,7 @@ add_library(memprof_rt_objects OBJECT
   Publish.cpp
   Recorder.cpp
   Records.cpp
+  ReplacedNew.cpp
   Run.cpp
   Sampler.cpp
   Scopes.cpp
@@ -60,7 +61,8 @@ set_target_properties(memprof_rt_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_link_libraries(memprof_rt_objects PRIVATE memprof_rt_options)
 
 add_library(memprof_rt_static STATIC $<TARGET_OBJECTS:memprof_rt_objects>)
-add_library(memprof_rt SHARED $<TARGET_OBJECTS:memprof_rt_objects> JumpHooks.cpp)
+add_library(memprof_rt SHARED $<TARGET_OBJECTS:memprof_rt_objects>
+  FiberHooks.cpp JumpHooks.cpp)
 add_library(memprof_rt_link SHARED $<TARGET_OBJECTS:memprof_rt_objects>)
 
 # The C driver links no C++ library, and -z defs proves that none is needed.
@@ -73,7 +75,8 @@ endforeach()
 
 # Bound at load time, because malloc must not enter the loader.
 set_target_properties(memprof_rt PROPERTIES SOVERSION 1)
-target_link_options(memprof_rt PRIVATE LINKER:-z,nodelete LINKER:-z,now)
+target_link_options(memprof_rt PRIVATE LINKER:-z,nodelete LINKER:-z,now
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/hooks.map)
 
 set_target_properties(memprof_rt_link PROPERTIES
   NO_SONAME ON

@@ -56,14 +56,6 @@ MEMPROF_INLINE void countOwnFree(format::Bucket &B, size_t Size,
 
 void countRemoteFree(format::Bucket &B, size_t Size);
 
-inline void countFreeBy(uint32_t Thread, format::Bucket &B, size_t Size,
-                        bool IsLastBlock) {
-  if (B.Own.Owner == Thread)
-    countOwnFree(B, Size, IsLastBlock);
-  else
-    countRemoteFree(B, Size);
-}
-
 /// Starts the lifetime of the block that `B` counts next, if its turn has come.
 Timing startLifetime(format::Bucket &B);
 void endLifetime(format::Bucket &B, Timing How);

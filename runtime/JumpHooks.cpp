@@ -1,30 +1,20 @@
 //===- JumpHooks.cpp - Jumps in code that was not rebuilt -----------------===//
 //
-// Instrumented code resets the shadow stack after its own setjmp or
-// swapcontext. For other code, these do. They are only in the shared runtime:
-// in a static link they would hide the C library's functions for good.
+// Instrumented code resets the shadow stack after its own setjmp. For other
+// code, these do. They are only in the shared runtime: in a static link they
+// would hide the C library's functions for good.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Lock.h"
-#include "NextSymbol.h"
+#include "NextFunction.h"
 #include "ShadowStack.h"
 #include "ThreadLocal.h"
-
-#include "memprof/memprof.h"
 
 #include <setjmp.h>
 #include <string.h>
 
 #include <initializer_list>
-
-// setjmp must be reached by a jump, or it would save the hook's own frame. GCC
-// makes one because the runtime is always optimised.
-#if __has_cpp_attribute(clang::musttail)
-#define MEMPROF_JUMP [[clang::musttail]] return
-#else
-#define MEMPROF_JUMP return
-#endif
 
 namespace mprof::rt {
 namespace {
@@ -56,43 +46,17 @@ constexpr uint32_t NoteMark = 0x6dU << 24;
   }
 }
 
-template <class Signature> class NextFunction {
-public:
-  constexpr explicit NextFunction(const char *Name) : Name(Name) {}
-
-  Signature *get() { return Found ? Found : find(); }
-
-private:
-  MEMPROF_COLD Signature *find() {
-    const BusyScope Running;
-    return Found = nextSymbol<Signature>(Name, nullptr);
-  }
-
-  const char *Name;
-  Signature *Found = nullptr;
-};
-
 NextFunction<int(void *)> Setjmp("setjmp"), PlainSetjmp("_setjmp");
 NextFunction<int(void *, int)> Sigsetjmp("__sigsetjmp");
 NextFunction<void(void *, int)> Longjmp("longjmp"), PlainLongjmp("_longjmp"),
     Siglongjmp("siglongjmp"), CheckedLongjmp("__longjmp_chk");
-NextFunction<int(void *, const void *)> Swapcontext("swapcontext");
 
-/// A signal handler must not be the first to ask the loader.
 [[gnu::constructor]] void findNextFunctions() {
   Setjmp.get();
   PlainSetjmp.get();
   Sigsetjmp.get();
   for (auto *Jump : {&Longjmp, &PlainLongjmp, &Siglongjmp, &CheckedLongjmp})
     Jump->get();
-  Swapcontext.get();
-}
-
-[[gnu::noinline]] int swapAndRestore(void *From, const void *To) {
-  void *State = memprof_fiber_leave();
-  const int Result = Swapcontext.get()(From, To);
-  memprof_fiber_return(State);
-  return Result;
 }
 
 } // namespace
@@ -104,7 +68,6 @@ MEMPROF_EXPORT void longjmpHook(void *, int) __asm__("longjmp");
 MEMPROF_EXPORT void plainLongjmpHook(void *, int) __asm__("_longjmp");
 MEMPROF_EXPORT void siglongjmpHook(void *, int) __asm__("siglongjmp");
 MEMPROF_EXPORT void checkedLongjmpHook(void *, int) __asm__("__longjmp_chk");
-MEMPROF_EXPORT int swapcontextHook(void *, const void *) __asm__("swapcontext");
 
 int setjmpHook(void *Buffer) {
   noteDepth(Buffer);
@@ -139,13 +102,6 @@ void siglongjmpHook(void *Buffer, int Value) {
 void checkedLongjmpHook(void *Buffer, int Value) {
   restoreDepth(Buffer);
   CheckedLongjmp.get()(Buffer, Value);
-}
-
-int swapcontextHook(void *From, const void *To) {
-  // An instrumented caller has done this already.
-  if (reinterpret_cast<uintptr_t>(__mprof_top) == abi::NewFiberTop)
-    MEMPROF_JUMP Swapcontext.get()(From, To);
-  MEMPROF_JUMP swapAndRestore(From, To);
 }
 
 } // namespace mprof::rt

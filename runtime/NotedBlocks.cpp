@@ -2,8 +2,7 @@
 
 #include "NotedBlocks.h"
 
-#include "Counting.h"
-#include "Peak.h"
+#include "Recorder.h"
 #include "Warnings.h"
 
 namespace mprof::rt {
@@ -31,29 +30,38 @@ private:
   Lock &Guard;
 };
 
-void NotedBlocks::countFree(ThreadState &T, const Noted &Block,
-                            bool IsTemporary) {
-  notePeakForArena(T);
+void NotedBlocks::release(ThreadState &T, const Noted &Block,
+                          bool IsLastBlock) {
   endLifetime(*Block.Counts, Block.How);
-  countFreeBy(T.Id, *Block.Counts, Block.Size, IsTemporary);
+  countFree(T, *Block.Counts, Block.Size, IsLastBlock);
 }
 
 bool NotedBlocks::add(ThreadState &T, const void *Block, size_t Size,
-                      const BucketKey &Key) {
+                      const ArenaName *Arena) {
+  const uint32_t Rate = takeSample(Size);
+  if (!Rate)
+    return true;
+  BucketKey Key =
+      describeBlock(contextBelow(topOutside({})), {},
+                    Arena ? Origin::ArenaNote : Origin::OtherCall, Size);
+  Key.Arena = Arena;
+  Key.SampleBytes = Rate;
   const Bucket *In = T.Buckets.findOrAdd(Key, T.Id);
+  if (!In)
+    return true;
+
   const Access Locked(*this);
-  Noted *Entry = In ? Live.insert(Block) : nullptr;
+  Noted *Entry = Live.insert(Block);
   if (!Entry) {
-    if (In)
-      warnOfNoMemory();
+    warnOfNoMemory();
     return true;
   }
   const bool WasFree = !Entry->Counts || Entry->Size == 0;
   if (Entry->Counts)
-    countFree(T, *Entry, false);
-  *Entry = {In->Counts, Size, startLifetime(*In->Counts)};
-  countAllocation(*In->Counts, Size);
-  T.LastArenaBlock = Block;
+    release(T, *Entry, false);
+  *Entry = {In->Counts, Size, countBlock(T, *In->Counts, Size)};
+  (Arena ? T.LastArenaBlock : T.LastBlock) = Block;
+  T.CountdownAtLastBlock = Local.Countdown;
   return WasFree;
 }
 
@@ -62,7 +70,8 @@ bool NotedBlocks::remove(ThreadState &T, const void *Block) {
   const Noted *Entry = Live.find(Block);
   if (!Entry)
     return false;
-  countFree(T, *Entry, T.LastArenaBlock == Block);
+  release(T, *Entry,
+          Block == (Entry->Counts->Key.Arena ? T.LastArenaBlock : T.LastBlock));
   Live.erase(Block);
   return true;
 }
@@ -70,7 +79,7 @@ bool NotedBlocks::remove(ThreadState &T, const void *Block) {
 void NotedBlocks::removeAll(ThreadState &T) {
   const Access Locked(*this);
   Live.forEach(
-      [&T](const void *, const Noted &Block) { countFree(T, Block, false); });
+      [&T](const void *, const Noted &Block) { release(T, Block, false); });
   Live.reset();
 }
 

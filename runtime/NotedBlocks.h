@@ -16,9 +16,10 @@ namespace mprof::rt {
 
 class NotedBlocks {
 public:
+  /// Samples and counts a block made now, in `Arena` or with null on the heap.
   /// Returns false if the address was still taken by a block with a size.
   bool add(ThreadState &T, const void *Block, size_t Size,
-           const BucketKey &Key);
+           const ArenaName *Arena);
 
   /// Returns false for a block that is not live here.
   bool remove(ThreadState &T, const void *Block);
@@ -34,7 +35,7 @@ private:
 
   class Access;
 
-  static void countFree(ThreadState &T, const Noted &Block, bool IsTemporary);
+  static void release(ThreadState &T, const Noted &Block, bool IsLastBlock);
 
   Lock Guard;
   uint32_t Generation = 0;

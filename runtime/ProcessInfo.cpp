@@ -50,6 +50,15 @@ private:
   std::string_view Name, Fields;
 };
 
+/// Autoconf's script starts again as `bash ./configure`.
+bool runsConfigureScript(uint64_t Shell) {
+  char Path[48], Buffer[512] = {};
+  Text(Path) << "/proc/" << Shell << "/cmdline";
+  File(Path, O_RDONLY).read(Buffer, sizeof Buffer - 2);
+  const std::string_view Script = Buffer + strlen(Buffer) + 1;
+  return Script == "configure" || Script.ends_with("/configure");
+}
+
 uint64_t microsOf(clockid_t Clock) {
   timespec Time = {};
   clock_gettime(Clock, &Time);
@@ -86,6 +95,8 @@ bool startedByBuildTool() {
       return true;
     if (!Ancestor.isOneOf({"sh", "dash", "bash", "libtool"}))
       return false;
+    if (runsConfigureScript(Pid))
+      return true;
     Pid = Ancestor.parent();
   }
   return false;

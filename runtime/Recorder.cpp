@@ -29,11 +29,7 @@ BlockEntry countInBucket(ThreadState &T, const BucketKey &Key, size_t Size,
     Cached->Counts = Found->Counts;
     Cached->SizePlusOne = Size + 1;
   }
-  const Timing How = startLifetime(*Found->Counts);
-  countAllocation(*Found->Counts, Size);
-  if (addLiveBytes(T, weightedSize(Size, Key.SampleBytes)))
-    flushLiveBytes(T);
-  return Entry.with(How);
+  return Entry.with(countBlock(T, *Found->Counts, Size));
 }
 
 void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
@@ -70,20 +66,34 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   T.CountdownAtLastBlock = Local.Countdown;
 }
 
-void countFree(ThreadState &T, const void *Block, format::Bucket &Counts,
-               size_t Size) {
-  if (isAtPeak(T))
+} // namespace
+
+Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size) {
+  const Timing How = startLifetime(Counts);
+  countAllocation(Counts, Size);
+  if (!Counts.Key.Arena &&
+      addLiveBytes(T, weightedSize(Size, Counts.Key.SampleBytes)))
+    flushLiveBytes(T);
+  return How;
+}
+
+void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
+               bool IsLastBlock) {
+  if (Counts.Key.Arena)
+    notePeakForArena(T);
+  else if (isAtPeak(T))
     notePeak(T);
   const uint32_t Rate = Counts.Key.SampleBytes;
   // Any allocation that was not sampled has moved the countdown.
-  const bool IsLast = T.LastBlock == Block &&
-                      (Rate == 1 || T.CountdownAtLastBlock == Local.Countdown);
-  countFreeBy(T.Id, Counts, Size, IsLast);
-  if (removeLiveBytes(T, weightedSize(Size, Rate)))
+  const bool IsTemporary =
+      IsLastBlock && (Rate == 1 || T.CountdownAtLastBlock == Local.Countdown);
+  if (Counts.Own.Owner == T.Id)
+    countOwnFree(Counts, Size, IsTemporary);
+  else
+    countRemoteFree(Counts, Size);
+  if (!Counts.Key.Arena && removeLiveBytes(T, weightedSize(Size, Rate)))
     flushLiveBytes(T);
 }
-
-} // namespace
 
 ThreadState *countingThread() {
   if (ThreadState *T = Local.State; T && T->Id) [[likely]]
@@ -140,7 +150,7 @@ void countTakenFree(const void *Block, TakenBlock Taken) {
     return;
   ThreadState *T = Local.State;
   if (Taken.Entry.isPlain() && T && T->Id) {
-    countFree(*T, Block, countsOf(Taken.Entry), Taken.Size);
+    countFree(*T, countsOf(Taken.Entry), Taken.Size, T->LastBlock == Block);
     return;
   }
   const BusyScope Running;
@@ -150,7 +160,7 @@ void countTakenFree(const void *Block, TakenBlock Taken) {
   if (!T || !Taken.Entry.bucketOffset())
     return;
   endLifetime(countsOf(Taken.Entry), Taken.Entry.timing());
-  countFree(*T, Block, countsOf(Taken.Entry), Taken.Size);
+  countFree(*T, countsOf(Taken.Entry), Taken.Size, T->LastBlock == Block);
 }
 
 } // namespace mprof::rt

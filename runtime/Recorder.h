@@ -43,6 +43,11 @@ ThreadState *countingThread();
 BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
                         size_t Size);
 
+/// The general forms of what the functions below do, for the heap or an arena.
+Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size);
+void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
+               bool IsLastBlock);
+
 /// `Block` is not null.
 MEMPROF_INLINE void *recordAllocation(void *Block, size_t Size,
                                       SiteArgument Site) {

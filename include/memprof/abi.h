@@ -102,6 +102,11 @@ void __mprof_module_unloading(const void *Address);
 void __mprof_new_ucontext(const void *Context);
 void __mprof_new_fiber_stack(const void *End, size_t Bytes);
 
+/// A program's own `operator new` is about to return `Block`; its own `operator
+/// delete` was given `Block`.
+void __mprof_replaced_new(void *Block, size_t Size);
+void __mprof_replaced_delete(void *Block);
+
 /// Direct calls of the common allocators become these. `Callee` is what the
 /// linker made of the original call, so a replaced or wrapped allocator runs.
 void *__mprof_malloc(size_t Size, const mprof::abi::Site *Site,
