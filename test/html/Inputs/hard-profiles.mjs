@@ -27,6 +27,13 @@ async function foldsLibraryCode(page) {
   assert.match(await page.text("#sites tbody tr"), /\|std::set::insert\|set:99\|/);
 }
 
+async function reachesNarrowFrames(page) {
+  same(await page.texts(".frame"), ["all", "main", ...Array(10).fill("(100 narrow frames)")]);
+  await page.click(".frame:last-child");
+  await page.click(".frame", "f1000");
+  same(await page.texts(".frame"), ["all", "main", "f1000", "<unknown>"]);
+}
+
 async function prunesButKeepsTotals(page) {
   assert.ok(statSync(pathOf("wide")).size < 3e6);
   assert.match(await page.text("#messages"), /65,537 records.*\(smaller stacks\)/);
@@ -52,6 +59,7 @@ async function showsNothingCalmly(page) {
 await withBrowser(async (open) => {
   await namesStayText(await open(pathOf("hostile")));
   await foldsLibraryCode(await open(pathOf("shop")));
+  await reachesNarrowFrames(await open(pathOf("flat")));
   await prunesButKeepsTotals(await open(pathOf("wide")));
   await explainsMergedEstimates(await open(pathOf("merged")));
   await showsNothingCalmly(await open(pathOf("empty")));

@@ -64,8 +64,7 @@ private:
 
   std::string describeVariant(const Record &R) const {
     const uint64_t Most = format::largestSizeIn(R.SizeClass);
-    const uint64_t Least =
-        R.SizeClass == 0 ? 0 : format::largestSizeIn(R.SizeClass - 1) + 1;
+    const uint64_t Least = smallestSizeIn(R.SizeClass);
     std::string Text;
     llvm::raw_string_ostream Out(Text);
     Out << "[blocks of ";

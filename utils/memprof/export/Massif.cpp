@@ -22,8 +22,9 @@ namespace {
 /// A branch under one part in this many is folded. ms_print folds at 1%, but
 /// can be asked for more.
 constexpr uint64_t SmallestPart = 1000;
-// Massif's own limit, and its default.
-constexpr unsigned MaxDepth = 200;
+/// At a hundred levels, ms_print warns of deep recursion.
+constexpr unsigned MaxDepth = 90;
+/// As Massif does by default.
 constexpr size_t DetailedEvery = 10;
 
 constexpr std::string_view RootText =

@@ -31,9 +31,24 @@ function weighCallTree({ nodes, nodeOf }) {
   for (let i = nodes.length - 1; i > 0; --i) nodes[i].parent.value += nodes[i].value;
 }
 
+/** Gathers frames too narrow to draw into groups of at least `size`, to zoom into. */
+function groupNodes(nodes, size) {
+  const groups = [];
+  for (const node of nodes) {
+    if (!groups.length || groups.at(-1).value >= size)
+      groups.push({ id: `group-${node.id}`, kind: "cut", parent: node.parent, value: 0, members: [] });
+    const group = groups.at(-1);
+    group.members.push(node);
+    group.value += node.value;
+    group.name = `(${group.members.length} narrow frames)`;
+  }
+  return groups;
+}
+
 function setUpFlameGraph() {
   const MAX_BOXES = 4000;
   const MIN_SHARE = 0.002;
+  const GROUP_SHARE = 0.1;
   const LEGIBLE_SHARE = 0.02;
   const MAX_OUTER_ROWS = 3;
   const graph = byId("flame");
@@ -46,6 +61,7 @@ function setUpFlameGraph() {
 
   function childrenOf(node) {
     if (node.type) return [];
+    if (node.members) return node === zoom ? node.members : [];
     const tips = [...(node.types ?? [])].map(([type, value]) => ({
       id: `${node.id}-${type.id}`,
       name: type.name,
@@ -54,9 +70,14 @@ function setUpFlameGraph() {
       type,
       value,
     }));
-    return [...node.callees.values(), ...tips]
-      .filter((child) => child.value >= zoom.value * MIN_SHARE)
-      .sort((a, b) => b.value - a.value);
+    return [...node.callees.values(), ...tips].filter((child) => child.value > 0);
+  }
+
+  function drawnChildrenOf(node) {
+    const isWide = (child) => child.value >= zoom.value * MIN_SHARE;
+    const children = childrenOf(node).sort((a, b) => b.value - a.value);
+    const narrow = children.filter((child) => !isWide(child));
+    return [...children, ...groupNodes(narrow, zoom.value * GROUP_SHARE)].filter(isWide);
   }
 
   /** Places the root, the zoomed node's nearest callers, and then row by row. */
@@ -69,7 +90,7 @@ function setUpFlameGraph() {
     for (let i = spine.length - 1; i < placed.length && placed.length < MAX_BOXES; ++i) {
       const above = placed[i];
       let left = above.left;
-      for (const node of childrenOf(above.node)) {
+      for (const node of drawnChildrenOf(above.node)) {
         const width = node.value / zoom.value;
         placed.push({ node, above, row: above.row + 1, left, width });
         left += width;
@@ -138,7 +159,7 @@ function setUpFlameGraph() {
     graph.style.setProperty("--rows", (boxes.at(-1)?.row ?? -1) + 1);
     if (!boxes.length) hint = `Nothing here under "${state.metric.label}". Try another metric.`;
     else if (boxes.length >= MAX_BOXES) hint = "The graph goes deeper. Zoom in to see more.";
-    else hint = "Click a function to zoom, or a type to choose it. Frames under 0.2% need a zoom.";
+    else hint = "Click a function to zoom, or a type to choose it.";
     detail.textContent = hint;
     refill(graph, boxes.map((box) => box.element));
   }
@@ -160,6 +181,7 @@ function setUpFlameGraph() {
       zoom = tree.root;
     }
     weighCallTree(tree);
+    if (zoom.members) zoom = zoom.parent;
     if (zoom.value === 0) zoom = tree.root;
     draw();
   };
