@@ -89,8 +89,9 @@ class Page {
       const { x, y, width, height } = target.getBoundingClientRect();
       return { x: x + width / 2, y: y + height / 2 };
     }, selector, label);
+    const event = { ...point, button: "left", clickCount: 1 };
     for (const type of ["mousePressed", "mouseReleased"])
-      await this.send("Input.dispatchMouseEvent", { type, ...point, button: "left", clickCount: 1 });
+      await this.send("Input.dispatchMouseEvent", { type, ...event });
   }
 
   async press(...keys) {

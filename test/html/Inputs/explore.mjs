@@ -12,7 +12,8 @@ async function showsTheWholeHeap(page) {
   same(await page.texts("#messages li"), []);
   same(await page.texts("#legend button"), ["Order", "Order*"]);
   assert.match(await page.text("#timeline-detail"), /^7\.13 KiB at .*peak.*Order 2\.34 KiB/);
-  assert.match(await page.text("#types tbody tr"), /^Order\|24\|2\.34 KiB\|960 B\|2\.34 KiB\|100\|0\|/m);
+  const [, order] = await page.texts("#types tbody tr");
+  assert.ok(order.startsWith("Order|24|2.34 KiB|960 B|2.34 KiB|100|0|"), order);
   assert.match(await page.text("#sites tbody tr"), /^4\.00 KiB\|\|sort\|orders\.c:42\|<unknown>/);
 }
 

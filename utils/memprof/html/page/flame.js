@@ -35,8 +35,9 @@ function weighCallTree({ nodes, nodeOf }) {
 function groupNodes(nodes, size) {
   const groups = [];
   for (const node of nodes) {
+    const { id, parent } = node;
     if (!groups.length || groups.at(-1).value >= size)
-      groups.push({ id: `group-${node.id}`, kind: "cut", parent: node.parent, value: 0, members: [] });
+      groups.push({ id: `group-${id}`, kind: "cut", parent, value: 0, members: [] });
     const group = groups.at(-1);
     group.members.push(node);
     group.value += node.value;

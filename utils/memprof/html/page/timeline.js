@@ -45,10 +45,11 @@ function setUpTimeline() {
     decorate(cursor, { x1: x, x2: x, visibility: point === peak ? "hidden" : "visible" }, []);
     const total = bands.reduce((sum, band) => sum + band.bytes[point], 0);
     const when = `${formatMicros(micros[point])}${point === peak ? " (the heap's peak)" : ""}`;
+    const describe = (band) => `${bandName(band)} ${formatBytes(band.bytes[point])}`;
     const parts = bands
       .filter((band) => bands.length > 1 && band.bytes[point] > 0)
       .sort((a, b) => b.bytes[point] - a.bytes[point])
-      .map((band) => squeezed(bandColor(band), `${bandName(band)} ${formatBytes(band.bytes[point])}`));
+      .map((band) => squeezed(bandColor(band), describe(band)));
     const known = !state.type || bands[0].bytes[point] !== null;
     const amount = known ? formatBytes(total) : "Not among the largest types";
     detail.replaceChildren(`${amount} at ${when}`, ...parts);
@@ -95,8 +96,8 @@ function setUpTimeline() {
     }
 
     // Lines between few points would pass for measurements.
-    if (micros.length < FEW_POINTS)
-      picture.append(...micros.map((t, i) => svg("circle", { cx: xOf(t), cy: yOf(totals[i]), r: 2 })));
+    const dot = (time, i) => svg("circle", { cx: xOf(time), cy: yOf(totals[i]), r: 2 });
+    if (micros.length < FEW_POINTS) picture.append(...micros.map(dot));
 
     const peakX = xOf(micros[peak]);
     cursor = upright("cursor", peakX);

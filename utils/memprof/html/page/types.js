@@ -47,7 +47,8 @@ function setUpTypes() {
     const cells = columns.map((column) => {
       if (!column.format) return html("td", {}, typeButton(type));
       const value = type[column.key];
-      return html("td", { class: classOf(column), title: formatCount(value) }, column.format(value));
+      const options = { class: classOf(column), title: formatCount(value) };
+      return html("td", options, column.format(value));
     });
     const click = () => toggleType(type);
     return html("tr", { class: state.type === type ? "chosen" : "", on: { click } }, ...cells);
