@@ -43,6 +43,10 @@ foreach(name IN LISTS lit_tests)
     SKIP_REGULAR_EXPRESSION "UNSUPPORTED: MemProf ::" TIMEOUT 900)
 endforeach()
 
+if(MEMPROF_BUILD_TOOL)
+  add_subdirectory(../utils/memprof/testing tool-programs)
+endif()
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 if(unit_sources AND MEMPROF_BUILD_TOOL)
   add_executable(memprof_unit_tests ${unit_sources})

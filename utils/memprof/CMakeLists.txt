@@ -1,7 +1,7 @@
 # Includes run one way, from each of these folders to those before it:
 # model, text, file, analysis, export and html, commands.
 
-# The profile in memory and on disk: all that the fuzzer exercises.
+# What first meets a file's bytes. The fuzzer compiles these with its checks.
 set(reader_sources
   file/InputFile.cpp
   file/Reader.cpp
@@ -54,7 +54,8 @@ add_library(memprof_tool STATIC
   text/Terminal.cpp
 )
 set_target_properties(memprof_tool PROPERTIES
-  ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+  READER_SOURCES "${reader_sources}")
 target_include_directories(memprof_tool PUBLIC .)
 # Clang 22 warns about the inside of libstdc++ 12's std::stable_sort.
 target_compile_options(memprof_tool PRIVATE -Wno-deprecated-declarations)

@@ -1,7 +1,7 @@
-"""Writes profiles with chosen figures: make_profiles.py DESCRIPTION FOLDER.
+"""Writes profiles with chosen figures: make_profiles.py DESCRIPTION...
 
 It shares no code with the runtime or the tool. It reads the lines of
-DESCRIPTION that start with `>`; each is a word and then `key=value` terms,
+each file that start with `>`; each is a word and then `key=value` terms,
 quoted as in a shell, where `\\xNN` is a byte:
 
   > profile NAME pid=42 command=./app sample=1 flags=3 warning=TEXT
@@ -15,10 +15,10 @@ A field belongs to the type above it, and `_` is no name. Sizes are in bytes,
 or with `b` in bits. `freed`, `peak` and `temporary` count blocks.
 """
 
+import fileinput
 import re
 import shlex
 import struct
-import sys
 
 HEADER_BYTES = 2048
 STRING, LOCATION, STACK, TYPE, LABEL, ARENA, BUCKET, COUNTER = range(2, 10)
@@ -111,23 +111,22 @@ class Profile:
         return header.ljust(HEADER_BYTES, b"\0") + self.body
 
 
-def main(description, folder):
+def main():
     profiles = {}
-    with open(description, encoding="utf-8") as lines:
-        for line in lines:
-            if not line.startswith("> "):
-                continue
-            word, *terms = shlex.split(line[2:])
-            names = [] if word == "blocks" else [terms.pop(0)]
-            options = dict(term.split("=", 1) for term in terms)
-            if word == "profile":
-                current = profiles[names[0]] = Profile(**options)
-            else:
-                getattr(current, word)(*names, **options)
+    for line in fileinput.input(openhook=fileinput.hook_encoded("utf-8")):
+        if not line.startswith("> "):
+            continue
+        word, *terms = shlex.split(line[2:])
+        names = [] if word == "blocks" else [terms.pop(0)]
+        options = dict(term.split("=", 1) for term in terms)
+        if word == "profile":
+            current = profiles[names[0]] = Profile(**options)
+        else:
+            getattr(current, word)(*names, **options)
     for name, profile in profiles.items():
-        with open(f"{folder}/{name}", "wb") as file:
+        with open(name, "wb") as file:
             file.write(profile.contents())
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

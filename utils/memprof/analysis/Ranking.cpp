@@ -29,6 +29,13 @@ uint32_t keyOf(const Selection &S, const Record &R, Dimension By) {
   return 0;
 }
 
+std::optional<FunctionId> plainCalleeOf(const Profile &P, const Record &R) {
+  const Location &Innermost = P.innermost(R.Stack);
+  if (R.Stack == EmptyStack || !Innermost.File.empty())
+    return std::nullopt;
+  return Innermost.Function;
+}
+
 bool takesPart(const Counts &C, Metric Order) {
   if (Order == Metric::Live)
     return C.live().Calls != 0 || C.live().Bytes != 0;
@@ -87,7 +94,7 @@ Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
   for (const uint32_t Key : sortKeys(Sums, Order, Limit)) {
     if (Result.Top.size() < Limit) {
       PlaceOf[Key] = Result.Top.size();
-      Result.Top.push_back({Key, Sums[Key], {}});
+      Result.Top.push_back({Key, Sums[Key], {}, {}});
     } else {
       ++Result.RestCount;
       Result.Rest += Sums[Key];
@@ -95,9 +102,18 @@ Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
   }
 
   std::vector<std::map<TypeId, Counts>> ByType(Result.Top.size());
-  for (size_t At = 0; At < Records.size(); ++At)
-    if (const uint32_t Place = PlaceOf[Keys[At]]; Place != Unranked)
-      ByType[Place][S.typeOf(*Records[At])] += Records[At]->Figures;
+  for (size_t At = 0; At < Records.size(); ++At) {
+    const uint32_t Place = PlaceOf[Keys[At]];
+    if (Place == Unranked)
+      continue;
+    const Record &R = *Records[At];
+    std::optional<FunctionId> &Callee = Result.Top[Place].Callee;
+    if (ByType[Place].empty())
+      Callee = plainCalleeOf(S.profile(), R);
+    else if (Callee != plainCalleeOf(S.profile(), R))
+      Callee.reset();
+    ByType[Place][S.typeOf(R)] += R.Figures;
+  }
   for (size_t Place = 0; Place < ByType.size(); ++Place)
     Result.Top[Place].Types = rankTypes(ByType[Place], Order);
   return Result;

@@ -24,6 +24,8 @@ struct Group {
   uint32_t Key = 0;
   Counts Sum;
   std::vector<TypeId> Types; ///< Of its blocks, largest first.
+  /// The function that was not rebuilt and made all of its blocks, if any.
+  std::optional<FunctionId> Callee;
 };
 
 struct Ranking {

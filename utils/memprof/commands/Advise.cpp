@@ -108,10 +108,13 @@ private:
       const std::string Saving = F.SavedBytes != 0
                                      ? formatBytes(F.SavedBytes)
                                      : formatCount(F.SavedCalls, "call");
-      Term.table(
-          {{{"", Column::Figure, Style::Bold}, {"", Column::Name, Style::Name}},
-           {{{Saving + " of " + KindNames[F.Detail.index()],
-              Print.typeName(F.Type)}}}});
+      const char *Kind = std::holds_alternative<Slack>(F.Detail)
+                             ? "allocator slack"
+                             : KindNames[F.Detail.index()];
+      Term.table({{{"", Column::Figure, Style::Bold},
+                   {"", Column::Name, Style::Bold},
+                   {"", Column::Name, Style::Name}},
+                  {{{Saving, Kind, Print.typeName(F.Type)}}}});
       Term.table({{{"", Column::Name}, {"", Column::Name, Style::Dim}},
                   {{{Print.functionName(P.Locations[F.Site].Function),
                      Print.place(F.Site)}}},

@@ -166,9 +166,12 @@ private:
       for (const std::string &Glob : Options.Select.Types)
         Text += (&Glob == Options.Select.Types.data() ? " of " : ", ") + Glob;
     Text += ": " + formatValue(V.value(), V.Metric) + ", ";
-    Text += V.passes() ? "within"
-                       : formatValue(V.value() - V.Most, V.Metric) + " over";
-    return Text + " the limit of " + formatValue(V.Most, V.Metric);
+    Text.append(V.passes() ? "within" : "over")
+        .append(" the limit of ")
+        .append(formatValue(V.Most, V.Metric));
+    if (!V.passes() && V.Most != 0)
+      Text += " by " + formatValue(V.value() - V.Most, V.Metric);
+    return Text;
   }
 
   void printExcused(Terminal &Term) const {

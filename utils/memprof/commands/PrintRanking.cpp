@@ -74,9 +74,10 @@ std::vector<Column> keyColumns(Dimension By) {
   const Column Types = {"TYPE", Column::Name, Style::Name};
   switch (By) {
   case Dimension::Type:
-    return {{"EACH", Column::Optional}, Types};
+    return {{"EACH"}, Types};
   case Dimension::Site:
-    return {{"FUNCTION", Column::Name}, {"LINE", Column::Name, Style::Dim}};
+    return {
+        {"FUNCTION", Column::Name}, {"LINE", Column::Name, Style::Dim}, Types};
   case Dimension::Function:
     return {{"FUNCTION", Column::Name}};
   case Dimension::Size:
@@ -88,6 +89,8 @@ std::vector<Column> keyColumns(Dimension By) {
   }
   return {};
 }
+
+bool isUntyped(const Group &G) { return G.Types == std::vector{UnknownType}; }
 
 std::string describeRest(const Ranking &R) {
   return "... " + formatCount(R.RestCount, "more " + std::string(nameOf(R.By)));
@@ -121,6 +124,8 @@ std::string titleOf(const Ranking &R) {
 }
 
 std::string Printer::typeNames(const Group &G) const {
+  if (isUntyped(G) && G.Callee)
+    return typeName(UnknownType) + " from " + functionName(*G.Callee);
   constexpr size_t MaxNamed = 2;
   std::string Names;
   for (size_t At = 0; At < std::min(G.Types.size(), MaxNamed); ++At)
@@ -136,8 +141,15 @@ std::vector<std::string> Printer::describe(const Group &G, Dimension By) const {
     const uint64_t Size = P.Types[G.Key].Size;
     return {Size == 0 ? "-" : formatBytes(Size), typeName(G.Key)};
   }
-  case Dimension::Site:
-    return {functionName(P.Locations[G.Key].Function), place(G.Key)};
+  case Dimension::Site: {
+    const FunctionId Caller = P.Locations[G.Key].Function;
+    if (!isUntyped(G))
+      return {functionName(Caller), place(G.Key), typeNames(G)};
+    const bool HasCallee = G.Callee && G.Callee != Caller;
+    return {functionName(Caller) +
+                (HasCallee ? " -> " + functionName(*G.Callee) : ""),
+            place(G.Key)};
+  }
   case Dimension::Function:
     return {functionName(G.Key)};
   case Dimension::Size:
@@ -158,6 +170,9 @@ void Printer::printTable(const Ranking &R, const Counts &Whole) {
     T.Columns.push_back({columnTitle(M), Column::Optional});
   for (Column &C : keyColumns(R.By))
     T.Columns.push_back(std::move(C));
+
+  if (R.By == Dimension::Site && std::ranges::all_of(R.Top, isUntyped))
+    T.Columns.pop_back();
 
   const auto AddRow = [&](const Counts &Sum,
                           const std::vector<std::string> &Key) {

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t PipeWidth = 200, UnknownTerminalWidth = 80, MinWidth = 20;
 constexpr size_t Gap = 2;
 /// Optional figures give way until each name has this much room.
-constexpr size_t ComfortableNameWidth = 32;
+constexpr size_t ComfortableNameWidth = 28;
 
 std::string_view environment(const char *Name) {
   const char *Value = std::getenv(Name);

@@ -1,0 +1,50 @@
+# Completes memprof's commands, options and their values.
+# shellcheck shell=bash
+
+_memprof() {
+  local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
+  local command=${COMP_WORDS[1]} choices='' at
+  local metrics='peak live bytes calls temporaries'
+  local query='--type --function --label --allocator --group-nodes --top --depth
+    --all-frames --fold --full-names --width --color --json'
+  local report="--by --sort --layout $query"
+  COMPREPLY=()
+
+  # What follows `run --` is another program's command line.
+  for ((at = 2; at < COMP_CWORD; at++)); do
+    if [[ $command == run && ${COMP_WORDS[at]} == -- ]]; then
+      ((at + 1 == COMP_CWORD)) && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+      return 0
+    fi
+  done
+
+  case $previous in
+    -b | --by) choices='type stack site function size label' ;;
+    -s | --sort) choices="$metrics lifetime" ;;
+    -m | --metric) choices=$metrics ;;
+    --color) choices='auto always never' ;;
+    --format) choices='json typed pprof heap-text dhat massif folded' ;;
+  esac
+
+  if ((COMP_CWORD == 1)); then
+    choices='run report top advise diff check merge export html'
+    [[ $word == -* ]] && choices='--help --version'
+  elif [[ $word == -* ]]; then
+    case $command in
+      run) choices="--output --report --sample --no-preload $report" ;;
+      report) choices=$report ;;
+      top) choices="--interval --count $query" ;;
+      advise) choices=$query ;;
+      diff) choices="--metric --max-growth $query" ;;
+      check) choices="--max-peak --max-live --max-bytes --max-calls --per-type
+        --suppressions --count-pools $query" ;;
+      export) choices='--format --output --metric --allocator' ;;
+      merge | html) choices=--output ;;
+    esac
+    choices+=' --help'
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+
+# With nothing to offer, the shell completes file names.
+complete -o default -F _memprof memprof

@@ -1,0 +1,27 @@
+# Programs that test the tool. test/CMakeLists.txt adds this folder.
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
+
+add_executable(memprof-large-profile LargeProfile.cpp)
+target_link_libraries(memprof-large-profile PRIVATE memprof_tool)
+
+include(CheckCXXSourceCompiles)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr
+  -fno-sanitize-recover=all)
+list(JOIN sanitizers " " CMAKE_REQUIRED_FLAGS)
+check_cxx_source_compiles(
+  "extern \"C\" int LLVMFuzzerTestOneInput(const char *, long) { return 0; }"
+  MEMPROF_HAVE_LIBFUZZER)
+if(NOT MEMPROF_HAVE_LIBFUZZER)
+  return()
+endif()
+
+# Only the reader is compiled again, with coverage and checks. For a long run,
+# give the rest the same: -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address
+get_target_property(reader_sources memprof_tool READER_SOURCES)
+list(TRANSFORM reader_sources PREPEND ../)
+add_executable(memprof-fuzzer Fuzzer.cpp ${reader_sources})
+target_link_libraries(memprof-fuzzer PRIVATE memprof_tool)
+target_compile_options(memprof-fuzzer PRIVATE
+  ${sanitizers} -O0 -Wno-deprecated-declarations)
+target_link_options(memprof-fuzzer PRIVATE ${sanitizers})
