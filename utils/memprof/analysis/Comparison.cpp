@@ -2,6 +2,7 @@
 
 #include "analysis/Comparison.h"
 
+#include "model/StackIndex.h"
 #include "text/Names.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -39,11 +40,11 @@ public:
 
   void add(const Selection &S, Side Change::*Which) {
     const std::vector<uint32_t> TypeNames = nameTypes(S.profile());
-    const std::vector<uint32_t> Paths = nameStacks(S);
+    const std::vector<uint32_t> PathOf = nameStacks(S);
     for (const Record *R : S.records()) {
       const uint32_t TypeName = TypeNames[S.typeOf(*R)];
       count(*R, Types.at(TypeName, 0).*Which);
-      count(*R, Stacks.at(TypeName, Paths[S.stackOf(*R)]).*Which);
+      count(*R, Stacks.at(TypeName, PathOf[S.stackOf(*R)]).*Which);
     }
   }
 
@@ -102,17 +103,18 @@ private:
     const std::vector<StackNode> &Nodes = S.stacks().Nodes;
     std::vector<uint32_t> Ids(Nodes.size());
     for (StackId Id = 1; Id < Nodes.size(); ++Id) {
-      const Pair Step = {
-          Ids[Nodes[Id].Caller],
-          FunctionNames[P.Locations[Nodes[Id].Location].Function]};
-      Ids[Id] = PathIds.try_emplace(Step, PathIds.size() + 1).first->second;
+      const FunctionId Callee = P.Locations[Nodes[Id].Location].Function;
+      Ids[Id] =
+          PathIndex.add(Paths, {Ids[Nodes[Id].Caller], FunctionNames[Callee]});
     }
     return Ids;
   }
 
   Metric M;
   llvm::StringMap<uint32_t> Names;
-  llvm::DenseMap<Pair, uint32_t> PathIds;
+  /// Stacks whose frames are names, and not locations.
+  std::vector<StackNode> Paths = {StackNode()};
+  StackIndex PathIndex;
   Changes Types, Stacks;
 };
 

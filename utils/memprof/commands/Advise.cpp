@@ -111,10 +111,8 @@ private:
       const char *Kind = std::holds_alternative<Slack>(F.Detail)
                              ? "allocator slack"
                              : KindNames[F.Detail.index()];
-      Term.table({{{"", Column::Figure, Style::Bold},
-                   {"", Column::Name, Style::Bold},
-                   {"", Column::Name, Style::Name}},
-                  {{{Saving, Kind, Print.typeName(F.Type)}}}});
+      Term.pair(Saving + "  " + Kind, Style::Bold, Print.typeName(F.Type),
+                Style::Name, 2);
       Term.table({{{"", Column::Name}, {"", Column::Name, Style::Dim}},
                   {{{Print.functionName(P.Locations[F.Site].Function),
                      Print.place(F.Site)}}},

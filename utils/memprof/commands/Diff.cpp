@@ -194,13 +194,10 @@ private:
       const uint64_t After = C.New.Value, Before = C.Old.Value;
       const auto [S, R] = exampleOf(C);
       Printer Print(Term, S, Options.Display);
-      Term.table({{{"", Column::Figure, styleOf(After, Before)},
-                   {"", Column::Optional},
-                   {"", Column::Name, Style::Name}},
-                  {{{formatChange(After, Before, M),
-                     '(' + formatValue(Before, M) + " -> " +
-                         formatValue(After, M) + ')',
-                     Print.typeName(S.typeOf(R))}}}});
+      Term.pair(formatChange(After, Before, M) + " (" + formatValue(Before, M) +
+                    " -> " + formatValue(After, M) + ')',
+                styleOf(After, Before), Print.typeName(S.typeOf(R)),
+                Style::Name, 2);
       Print.printFrames(S.stackOf(R));
     }
     printRest(Term, Changes.Stacks.size() - Shown.size(), "more stack");

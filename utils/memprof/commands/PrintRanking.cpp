@@ -201,9 +201,7 @@ void Printer::printStacks(const Ranking &R, const Counts &Whole) {
     return phrase(Sum, R.Order) + (Share.empty() ? "" : " (" + Share + ')');
   };
   for (const Group &G : R.Top) {
-    Term.table(
-        {{{"", Column::Figure, Style::Bold}, {"", Column::Name, Style::Name}},
-         {{{Lead(G.Sum), typeNames(G)}}}});
+    Term.pair(Lead(G.Sum), Style::Bold, typeNames(G), Style::Name, 2);
     std::string Others;
     for (const Metric M : otherMetrics(R.Order))
       if (valueOf(G.Sum, M) != 0)

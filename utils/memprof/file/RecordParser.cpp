@@ -13,7 +13,7 @@ namespace {
 using format::Kind;
 
 /// More than this is not reserved up front, since a file may be sparse.
-constexpr uint64_t MaxReservedRecords = 4 << 20;
+constexpr uint64_t MaxReservedRecords = 3 << 19;
 constexpr uint64_t LabelsPerBucket = 16;
 
 /// Takes a `T` off the front of `Bytes`, if there is one.
@@ -36,8 +36,8 @@ bool parseAs(std::string_view Bytes, const Handler &Handle) {
 
 Amount toAmount(format::Amount A) { return {A.Calls, 0, A.Bytes}; }
 
-/// Whether so many calls could have asked for so many bytes. Half as much
-/// again is let through: a running bucket's two counters are read in turn.
+/// Whether so many calls could have asked for so many bytes. It is generous,
+/// because a running bucket's two counters are not read at one instant.
 bool isPlausible(format::Amount Allocated, uint32_t SizeClass) {
   if (SizeClass >= format::SizeClassCount)
     return false;
@@ -76,9 +76,8 @@ template <class Value>
 Value RecordParser::resolve(const RefMap<Value> &Known, format::Ref Ref) {
   if (Ref == 0)
     return {};
-  const auto Found = Known.find(Ref);
-  if (Found != Known.end())
-    return Found->second;
+  if (const Value *Found = Known.find(Ref))
+    return *Found;
   ++Flaws;
   return {};
 }
@@ -91,13 +90,13 @@ LabelSetId RecordParser::resolveLabels(format::Ref First) {
   LabelSet Set;
   LabelBudget += LabelsPerBucket;
   for (format::Ref Next = First; Next != 0; --LabelBudget) {
-    const auto Link = Labels.find(Next);
-    if (Link == Labels.end() || LabelBudget == 0) {
+    const LabelLink *Link = Labels.find(Next);
+    if (!Link || LabelBudget == 0) {
       ++Flaws;
       return 0;
     }
-    Set.push_back(Link->second.Own);
-    Next = Link->second.Next;
+    Set.push_back(Link->Own);
+    Next = Link->Next;
   }
   return LabelSets[First] = Builder.addLabels(std::move(Set));
 }
@@ -106,7 +105,7 @@ bool RecordParser::addString(uint64_t Self, std::string_view Bytes) {
   format::String S = {};
   if (!take(Bytes, S) || S.Length > Bytes.size())
     return false;
-  Strings[Self] = Builder.addString(Bytes.substr(0, S.Length));
+  Strings.add(Self, Builder.addString(Bytes.substr(0, S.Length)));
   return true;
 }
 
@@ -126,7 +125,7 @@ bool RecordParser::addType(uint64_t Self, std::string_view Bytes) {
     Parsed.Fields.push_back({resolve(Strings, F.Name),
                              resolve(Strings, F.TypeName), F.OffsetBits,
                              F.SizeBits, F.Alignment, F.Flags});
-  Types[Self] = Builder.addType(std::move(Parsed));
+  Types.add(Self, Builder.addType(std::move(Parsed)));
   return true;
 }
 
@@ -143,7 +142,7 @@ bool RecordParser::addBucket(const format::Bucket &B) {
   if (!isPlausible(B.Own.Allocated, B.Key.SizeClass))
     return false;
   // Without its arena, the bucket would count towards the heap.
-  if (B.Key.Arena != 0 && !Arenas.contains(B.Key.Arena))
+  if (B.Key.Arena != 0 && !Arenas.find(B.Key.Arena))
     return false;
   const RecordKey Key = {resolve(Stacks, B.Key.Stack),
                          resolve(Types, B.Key.Type),
@@ -177,25 +176,26 @@ bool RecordParser::tryParse(Kind K, uint64_t Self, std::string_view Bytes) {
   }
   case Kind::Location:
     return parseAs<format::Location>(Bytes, [&](const format::Location &L) {
-      Locations[Self] = Builder.addLocation(resolve(Strings, L.Function),
-                                            resolve(Strings, L.File), L.Line);
+      Locations.add(Self,
+                    Builder.addLocation(resolve(Strings, L.Function),
+                                        resolve(Strings, L.File), L.Line));
     });
   case Kind::Stack:
     return parseAs<format::Stack>(Bytes, [&](const format::Stack &S) {
-      Stacks[Self] = Builder.addStack(resolve(Stacks, S.Caller),
-                                      resolve(Locations, S.Location));
+      Stacks.add(Self, Builder.addStack(resolve(Stacks, S.Caller),
+                                        resolve(Locations, S.Location)));
     });
   case Kind::Label:
     return parseAs<format::Label>(Bytes, [&](const format::Label &L) {
-      const bool HasNext = Labels.contains(L.Next);
+      const bool HasNext = Labels.find(L.Next) != nullptr;
       Flaws += L.Next != 0 && !HasNext;
-      Labels[Self] = {{resolve(Strings, L.Key), resolve(Strings, L.Value)},
-                      HasNext ? L.Next : 0};
+      Labels.add(Self, {{resolve(Strings, L.Key), resolve(Strings, L.Value)},
+                        HasNext ? L.Next : 0});
     });
   case Kind::Arena:
     return parseAs<format::Arena>(Bytes, [&](const format::Arena &A) {
-      Arenas[Self] =
-          Builder.addArena(resolve(Strings, A.Kind), resolve(Strings, A.Name));
+      Arenas.add(Self, Builder.addArena(resolve(Strings, A.Kind),
+                                        resolve(Strings, A.Name)));
     });
   case Kind::Counter:
     return parseAs<format::Counter>(Bytes, [&](const format::Counter &C) {

@@ -3,6 +3,7 @@
 #ifndef MEMPROF_TOOL_FILE_RECORDPARSER_H
 #define MEMPROF_TOOL_FILE_RECORDPARSER_H
 
+#include "file/RefMap.h"
 #include "model/ProfileBuilder.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -19,8 +20,6 @@ public:
   Profile finish();
 
 private:
-  template <class Value> using RefMap = llvm::DenseMap<uint64_t, Value>;
-
   /// One link of a label set.
   struct LabelLink {
     Label Own;
@@ -48,7 +47,7 @@ private:
   RefMap<StackId> Stacks;
   RefMap<TypeId> Types;
   RefMap<LabelLink> Labels;
-  RefMap<LabelSetId> LabelSets;
+  llvm::DenseMap<uint64_t, LabelSetId> LabelSets;
   RefMap<AllocatorId> Arenas;
   /// Kept until the end, since they may name types that come later.
   std::vector<format::TimelinePoint> Points;

@@ -2,7 +2,7 @@
 
 #include "model/LibraryFrames.h"
 
-#include "llvm/ADT/DenseMap.h"
+#include "model/StackIndex.h"
 
 #include <algorithm>
 #include <climits>
@@ -54,8 +54,7 @@ std::vector<bool> findLibraryFrames(const Profile &P) {
 StackTree dropFrames(const Profile &P, const std::vector<bool> &IsDropped) {
   StackTree Tree = {{StackNode()}, std::vector<StackId>(P.Stacks.size())};
   std::vector<bool> HasKeptFrame(P.Stacks.size());
-  llvm::DenseMap<std::pair<StackId, LocationId>, StackId> Children;
-  Children.reserve(P.Stacks.size());
+  StackIndex Index;
 
   for (StackId Id = 1; Id < P.Stacks.size(); ++Id) {
     const auto [Caller, Where] = P.Stacks[Id];
@@ -66,11 +65,7 @@ StackTree dropFrames(const Profile &P, const std::vector<bool> &IsDropped) {
     }
     const bool IsFirstKept = HasKeptFrame[Id] && !HasKeptFrame[Caller];
     const StackId Parent = IsFirstKept ? EmptyStack : Tree.NodeOf[Caller];
-    const auto [Child, IsNew] =
-        Children.try_emplace({Parent, Where}, Tree.Nodes.size());
-    if (IsNew)
-      Tree.Nodes.push_back({Parent, Where});
-    Tree.NodeOf[Id] = Child->second;
+    Tree.NodeOf[Id] = Index.add(Tree.Nodes, {Parent, Where});
   }
   return Tree;
 }

@@ -137,8 +137,8 @@ struct RecordKey {
   bool operator==(const RecordKey &) const = default;
 };
 
-/// Exact records have distinct keys. Sampled ones may share a key, because
-/// each is unsampled on its own.
+/// Records may share a key: sampled ones do, since each is unsampled on its
+/// own.
 struct Record : RecordKey {
   Counts Figures;           ///< Estimates, if sampled.
   uint32_t SampleIndex = 0; ///< See Profile::samplesOf.

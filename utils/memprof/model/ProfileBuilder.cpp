@@ -3,11 +3,12 @@
 #include "model/ProfileBuilder.h"
 
 #include "model/Demangler.h"
+#include "model/StackIndex.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/xxhash.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,15 +20,14 @@ namespace {
 /// Strings are stored once, so an address stands for a text.
 using StringKey = const char *;
 
-struct RecordKeyInfo {
-  static RecordKey getEmptyKey() { return {.Stack = ~0U}; }
-  static RecordKey getTombstoneKey() { return {.Stack = ~0U - 1}; }
-  static bool isEqual(const RecordKey &A, const RecordKey &B) { return A == B; }
-  static unsigned getHashValue(const RecordKey &K) {
-    return llvm::hash_combine(K.Stack, K.Type, K.Labels, K.Allocator,
-                              K.SizeClass, K.Overhead, K.IsArray);
-  }
-};
+/// Two keys with one digest stay two records, which costs nothing but room.
+uint64_t digestOf(const RecordKey &Key) {
+  static_assert(std::has_unique_object_representations_v<RecordKey>);
+  // DenseMap keeps the largest keys for itself.
+  return llvm::xxh3_64bits(
+             {reinterpret_cast<const uint8_t *>(&Key), sizeof Key}) >>
+         1;
+}
 
 /// The id that `Ids` has for `K`, or else that of a new entry in `Table`.
 template <class Map, class Entry>
@@ -102,12 +102,12 @@ struct ProfileBuilder::Indexes {
   llvm::DenseMap<StringKey, FunctionId> Functions;
   llvm::DenseMap<std::tuple<FunctionId, StringKey, uint32_t>, LocationId>
       Locations;
-  llvm::DenseMap<std::pair<StackId, LocationId>, StackId> Stacks;
+  StackIndex Stacks;
   llvm::DenseMap<std::pair<StringKey, uint64_t>, TypeId> Types;
   llvm::DenseSet<TypeId> TypesWithRivalLayouts;
   std::map<std::vector<StringKey>, LabelSetId> LabelSets;
   llvm::DenseMap<std::pair<StringKey, StringKey>, AllocatorId> Arenas;
-  llvm::DenseMap<RecordKey, uint32_t, RecordKeyInfo> Records;
+  llvm::DenseMap<uint64_t, uint32_t> Records;
   llvm::DenseMap<StringKey, uint32_t> Counters;
   llvm::DenseSet<StringKey> Warnings;
   Demangler Names;
@@ -151,8 +151,7 @@ LocationId ProfileBuilder::addLocation(std::string_view LinkageName,
 }
 
 StackId ProfileBuilder::addStack(StackId Caller, LocationId Location) {
-  return intern(Index->Stacks, {Caller, Location}, Result.Stacks,
-                {Caller, Location});
+  return Index->Stacks.add(Result.Stacks, {Caller, Location});
 }
 
 TypeId ProfileBuilder::addType(Type T) {
@@ -227,8 +226,12 @@ void ProfileBuilder::addRecord(const RecordKey &Key, Counts Counted) {
     Result.Samples.push_back(Counted);
     return;
   }
-  const uint32_t Id = intern(Index->Records, Key, Result.Records, {Key, {}});
-  Result.Records[Id].Figures += Counted;
+  const auto [Known, IsNew] =
+      Index->Records.try_emplace(digestOf(Key), Result.Records.size());
+  if (!IsNew && Key == Result.Records[Known->second])
+    Result.Records[Known->second].Figures += Counted;
+  else
+    Result.Records.push_back({Key, Counted});
 }
 
 void ProfileBuilder::addCounter(std::string_view Name, uint64_t Count) {
@@ -265,6 +268,7 @@ void ProfileBuilder::addWarning(std::string_view Text) {
 
 void ProfileBuilder::reserveRecords(size_t Count) {
   Result.Records.reserve(Count);
+  Index->Records.reserve(Count);
 }
 
 Profile ProfileBuilder::finish() {

@@ -14,7 +14,7 @@
 namespace mprof {
 namespace {
 
-constexpr size_t PipeWidth = 200, UnknownTerminalWidth = 80, MinWidth = 20;
+constexpr size_t PipeWidth = 200, UnknownTerminalWidth = 80, MinWidth = 40;
 constexpr size_t Gap = 2;
 /// Optional figures give way until each name has this much room.
 constexpr size_t ComfortableNameWidth = 28;
@@ -126,6 +126,22 @@ void Terminal::paragraph(std::string_view Lead, std::string_view Text,
     Used += (Used != 0 ? 1 : 0) + Needed;
   }
   write(Line, Look);
+  endLine();
+}
+
+void Terminal::pair(std::string_view Left, Style LeftLook,
+                    std::string_view Right, Style RightLook, size_t Indent) {
+  const std::string First = printable(Left), Second = printable(Right);
+  const size_t Used = Indent + displayWidth(First) + Gap;
+  if (Used + std::min(displayWidth(Second), ComfortableNameWidth) > Width) {
+    paragraph(std::string(Indent, ' '), First, Style::Plain, LeftLook);
+    line(Second, RightLook, Indent + Gap);
+    return;
+  }
+  Out.indent(Indent);
+  write(First, LeftLook);
+  Out.indent(Gap);
+  write(elide(Second, Width - Used), RightLook);
   endLine();
 }
 

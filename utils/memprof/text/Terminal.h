@@ -64,6 +64,10 @@ public:
   /// `Lead`, then `Text` wrapped at spaces and lined up under its own start.
   void paragraph(std::string_view Lead, std::string_view Text,
                  Style LeadLook = Style::Plain, Style Look = Style::Plain);
+  /// Side by side, or one under the other where room is short. `Left` is never
+  /// shortened.
+  void pair(std::string_view Left, Style LeftLook, std::string_view Right,
+            Style RightLook, size_t Indent);
   void table(Table T);
 
 private:
