@@ -50,6 +50,8 @@ TEST(Units, RoundingCarriesIntoTheNextUnit) {
 
 TEST(Text, ElidingCountsColumns) {
   EXPECT_EQ(elide("abcdefghij", 7), "ab...ij");
+  EXPECT_EQ(elide("std::map<int, LongName> node", 23),
+            "std::map<int, ...> node");
   EXPECT_EQ(elide("表表表表表表", 9), "表...表");
   EXPECT_EQ(printable("é\xc3\u202e\xc2\x9b"), R"(é\xc3\xe2\x80\xae\xc2\x9b)");
 }
@@ -59,6 +61,13 @@ TEST(Names, TypesAreAbbreviated) {
             "std::vector<std::string>");
   EXPECT_EQ(readableName("nonstd::basic_string<char>"),
             "nonstd::basic_string<char>");
+}
+
+TEST(Names, PathsKeepWhatTellsThemApart) {
+  using Paths = std::vector<std::string_view>;
+  EXPECT_EQ(shortestEnds({"/a/net/util.c", "/a/main.c", "/a/db/util.c",
+                          "/a/domain.c", ""}),
+            (Paths{"net/util.c", "main.c", "db/util.c", "domain.c", ""}));
 }
 
 TEST(Names, FunctionsLoseAllButTheirScope) {

@@ -62,7 +62,7 @@ void addQuery(Command &C, Query &Q) {
   C.list({"--fold", "GLOB", "Fold such functions or files away too"},
          Select.Folds);
   C.flag("--full-names", Display.FullNames,
-         "Canonical types, and functions with parameters");
+         "Canonical types, parameters and whole paths");
   addCount(C, "--width", Display.Width, "Columns to fit; 0 for no limit");
   C.choice({"--color", "WHEN", "When to use colour (default: auto)"},
            {"auto", "always", "never"}, [&Display](size_t At) {

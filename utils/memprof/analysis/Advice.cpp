@@ -30,32 +30,39 @@ struct SiteBlocks {
 
 uint64_t meanSize(const Amount &A) { return A.Calls ? A.Bytes / A.Calls : 0; }
 
-/// Whether it is a standard container's way to make room for more.
-bool growsContainer(const Function &F) {
+/// What the library frames at the inner end of a stack amount to. The later
+/// outranks the earlier.
+enum class LibraryCall : uint8_t { Standard, GrowsContainer, OtherLibrary };
+
+LibraryCall classify(const Function &F) {
   static constexpr std::string_view Marks[] = {
       "_M_realloc_",   "_M_default_append", "_M_range_insert", "_M_fill_insert",
       "_M_insert_aux", "_M_mutate",         "_M_append",       "_M_rehash",
       "_slow_path",    "__grow_by",         "__append",        "__rehash",
       "::push_back",   "::append"};
   const std::string Name = shortFunctionName(F.Name);
-  return Name.starts_with("std::") && Name.find("deque") == std::string::npos &&
-         std::ranges::any_of(Marks, [&](std::string_view Mark) {
-           return Name.find(Mark) != std::string::npos;
-         });
+  if (!Name.starts_with("std::") && !Name.starts_with("__gnu_cxx::"))
+    return LibraryCall::OtherLibrary;
+  const bool Grows = Name.find("deque") == std::string::npos &&
+                     std::ranges::any_of(Marks, [&](std::string_view Mark) {
+                       return Name.find(Mark) != std::string::npos;
+                     });
+  return Grows ? LibraryCall::GrowsContainer : LibraryCall::Standard;
 }
 
-/// For each stack, whether the library call that it ends in grows a container.
-std::vector<bool> findGrowingStacks(const Profile &P) {
-  std::vector<bool> ByFunction, Grows(P.Stacks.size());
+/// For each stack. A container inside another library is not the user's to
+/// size.
+std::vector<LibraryCall> classifyStacks(const Profile &P) {
+  std::vector<LibraryCall> ByFunction, ByStack(P.Stacks.size());
   ByFunction.reserve(P.Functions.size());
   for (const Function &F : P.Functions)
-    ByFunction.push_back(growsContainer(F));
+    ByFunction.push_back(classify(F));
   const std::vector<bool> IsLibrary = findLibraryFrames(P);
   for (StackId Id = 1; Id < P.Stacks.size(); ++Id)
-    Grows[Id] =
-        IsLibrary[P.Stacks[Id].Location] &&
-        (ByFunction[P.innermost(Id).Function] || Grows[P.Stacks[Id].Caller]);
-  return Grows;
+    if (IsLibrary[P.Stacks[Id].Location])
+      ByStack[Id] = std::max(ByFunction[P.innermost(Id).Function],
+                             ByStack[P.Stacks[Id].Caller]);
+  return ByStack;
 }
 
 /// Whether the sizes rise by one factor while the calls do not rise, as when
@@ -177,7 +184,7 @@ private:
 };
 
 template <class Visitor> void forEachSite(const Selection &S, Visitor Visit) {
-  const std::vector<bool> Grows = findGrowingStacks(S.profile());
+  const std::vector<LibraryCall> Calls = classifyStacks(S.profile());
   std::vector<std::tuple<LocationId, TypeId, const Record *>> Sorted;
   for (const Record *R : S.records())
     if (R->Stack != EmptyStack)
@@ -192,7 +199,7 @@ template <class Visitor> void forEachSite(const Selection &S, Visitor Visit) {
     Blocks.Type = Type;
     Blocks.Sum += R->Figures;
     Blocks.BySize[R->SizeClass] += R->Figures;
-    Blocks.GrowsContainer |= Grows[R->Stack];
+    Blocks.GrowsContainer |= Calls[R->Stack] == LibraryCall::GrowsContainer;
   }
   if (!Blocks.BySize.empty())
     Visit(Blocks);

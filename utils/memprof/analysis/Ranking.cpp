@@ -112,6 +112,7 @@ Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
       Callee = plainCalleeOf(S.profile(), R);
     else if (Callee != plainCalleeOf(S.profile(), R))
       Callee.reset();
+    Result.Top[Place].IsLibraryPool &= S.isLibraryPool(R);
     ByType[Place][S.typeOf(R)] += R.Figures;
   }
   for (size_t Place = 0; Place < ByType.size(); ++Place)

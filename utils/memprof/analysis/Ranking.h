@@ -26,6 +26,7 @@ struct Group {
   std::vector<TypeId> Types; ///< Of its blocks, largest first.
   /// The function that was not rebuilt and made all of its blocks, if any.
   std::optional<FunctionId> Callee;
+  bool IsLibraryPool = true; ///< All of it.
 };
 
 struct Ranking {

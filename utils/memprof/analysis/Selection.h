@@ -3,6 +3,7 @@
 #ifndef MEMPROF_TOOL_ANALYSIS_SELECTION_H
 #define MEMPROF_TOOL_ANALYSIS_SELECTION_H
 
+#include "analysis/LibraryPools.h"
 #include "model/LibraryFrames.h"
 
 #include <optional>
@@ -46,6 +47,10 @@ public:
 
   TypeId typeOf(const Record &R) const { return seenAs(R.Type); }
 
+  bool isLibraryPool(const Record &R) const {
+    return (Pools ? *Pools : Pools.emplace(P)).contains(R);
+  }
+
   /// The stacks without the frames that are folded away.
   const StackTree &stacks() const;
   StackId stackOf(const Record &R) const { return stacks().NodeOf[R.Stack]; }
@@ -69,7 +74,9 @@ private:
   RecordList Records;
   Counts Total;
   std::vector<std::string> Misses;
-  mutable std::optional<StackTree> Folded; ///< Made when first needed.
+  /// These are made when first needed.
+  mutable std::optional<StackTree> Folded;
+  mutable std::optional<LibraryPools> Pools;
 };
 
 } // namespace mprof

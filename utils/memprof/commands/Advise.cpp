@@ -48,12 +48,14 @@ Wording word(const Temporaries &Found, const Finding &F, const Type & /*T*/) {
           "Use the stack, or keep one block and reuse it."};
 }
 
-Wording word(const Slack &Found, const Finding &F, const Type & /*T*/) {
+Wording word(const Slack &Found, const Finding &F, const Type &T) {
   return {formatCount(Found.Blocks, "small block") + " hold " +
               formatBytes(Found.RequestedBytes) + " but take " +
               formatBytes(saturatingAdd(Found.RequestedBytes, F.SavedBytes)) +
               " from malloc.",
-          "Store them together, in an array or a pool."};
+          T.DisplayName.empty()
+              ? "Store them together, in an array or a pool."
+              : "Use a flat container, or give this one a pool."};
 }
 
 class Advice {

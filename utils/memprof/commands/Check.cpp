@@ -1,6 +1,5 @@
 //===- Check.cpp - Whether a run is within its budget ---------------------===//
 
-#include "analysis/LibraryPools.h"
 #include "analysis/Suppressions.h"
 #include "commands/Files.h"
 #include "commands/Printer.h"
@@ -119,11 +118,11 @@ public:
 private:
   /// The records whose live blocks nothing excuses.
   RecordList findLeaks() {
-    const LibraryPools Pools(P);
+
     const std::vector<uint32_t> RuleOf = matchStacks(P, Rules);
     RecordList Leaks;
     for (const Record *R : S.records()) {
-      if (!Options.CountPools && Pools.contains(*R))
+      if (!Options.CountPools && S.isLibraryPool(*R))
         InPools += R->Figures.live();
       else if (const uint32_t Rule = RuleOf[R->Stack]; Rule != NotSuppressed)
         Suppressed[Rule] += R->Figures.live();

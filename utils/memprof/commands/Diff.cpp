@@ -78,15 +78,17 @@ public:
   }
 
   void print(Terminal &Term) const {
-    Printer(Term, Old, Options.Display).printCaveats(Options.Old + ": ");
-    Printer(Term, New, Options.Display).printCaveats(Options.New + ": ");
+    Printers Print = {{Term, Old, Options.Display},
+                      {Term, New, Options.Display}};
+    Print.Old.printCaveats(Options.Old + ": ");
+    Print.New.printCaveats(Options.New + ": ");
     Term.blankLine();
     printTotals(Term);
     if (Changes.Stacks.empty()) {
       Term.heading("No change in " + std::string(infoOf(M).Description));
     } else {
-      printTypes(Term);
-      printStacks(Term);
+      printTypes(Term, Print);
+      printStacks(Term, Print);
     }
     if (Limit)
       printVerdict(Term);
@@ -119,6 +121,12 @@ public:
   }
 
 private:
+  struct Printers {
+    Printer Old, New;
+
+    Printer &of(const Change &C) { return C.New.Largest ? New : Old; }
+  };
+
   /// Lines are those of the new build, where it has the type or stack.
   std::pair<const Selection &, const Record &>
   exampleOf(const Change &C) const {
@@ -152,9 +160,9 @@ private:
     Term.table(std::move(T));
   }
 
-  std::string typeName(Terminal &Term, const Change &C) const {
+  std::string typeName(Printers &Print, const Change &C) const {
     const auto [S, R] = exampleOf(C);
-    std::string Name = Printer(Term, S, Options.Display).typeName(S.typeOf(R));
+    std::string Name = Print.of(C).typeName(S.typeOf(R));
     if (!C.Old.Largest || !C.New.Largest)
       return Name;
     const uint64_t Before =
@@ -175,30 +183,30 @@ private:
       Term.line("... " + formatCount(Count, Noun), Style::Dim, 2);
   }
 
-  void printTypes(Terminal &Term) const {
+  void printTypes(Terminal &Term, Printers &Print) const {
     const auto Shown = firstOf(Changes.Types, Options.Display.rows());
     if (Shown.empty())
       return;
     Table T = changeTable("TYPE");
     for (const Change &C : Shown)
-      T.Rows.push_back(rowOf(C.New.Value, C.Old.Value, M, typeName(Term, C)));
+      T.Rows.push_back(rowOf(C.New.Value, C.Old.Value, M, typeName(Print, C)));
     Term.heading(title("Types"));
     Term.table(std::move(T));
     printRest(Term, Changes.Types.size() - Shown.size(), "more type");
   }
 
-  void printStacks(Terminal &Term) const {
+  void printStacks(Terminal &Term, Printers &Print) const {
     const auto Shown = firstOf(Changes.Stacks, Options.Display.stacks());
     Term.heading(title("Stacks"));
     for (const Change &C : Shown) {
       const uint64_t After = C.New.Value, Before = C.Old.Value;
       const auto [S, R] = exampleOf(C);
-      Printer Print(Term, S, Options.Display);
+
       Term.pair(formatChange(After, Before, M) + " (" + formatValue(Before, M) +
                     " -> " + formatValue(After, M) + ')',
-                styleOf(After, Before), Print.typeName(S.typeOf(R)),
+                styleOf(After, Before), Print.of(C).typeName(S.typeOf(R)),
                 Style::Name, 2);
-      Print.printFrames(S.stackOf(R));
+      Print.of(C).printFrames(S.stackOf(R));
     }
     printRest(Term, Changes.Stacks.size() - Shown.size(), "more stack");
   }

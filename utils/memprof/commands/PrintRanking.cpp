@@ -124,15 +124,14 @@ std::string titleOf(const Ranking &R) {
 }
 
 std::string Printer::typeNames(const Group &G) const {
-  if (isUntyped(G) && G.Callee)
-    return typeName(UnknownType) + " from " + functionName(*G.Callee);
-  constexpr size_t MaxNamed = 2;
-  std::string Names;
-  for (size_t At = 0; At < std::min(G.Types.size(), MaxNamed); ++At)
-    Names += (At == 0 ? "" : ", ") + typeName(G.Types[At]);
-  if (G.Types.size() > MaxNamed)
-    Names += " and " + formatCount(G.Types.size() - MaxNamed) + " more";
-  return Names;
+  std::string Names = typeName(G.Types.front());
+  if (G.Types.size() == 2)
+    Names += ", " + typeName(G.Types.back());
+  else if (G.Types.size() > 2)
+    Names += " and " + formatCount(G.Types.size() - 1, "more type");
+  else if (isUntyped(G) && G.Callee)
+    Names += " from " + functionName(*G.Callee);
+  return G.IsLibraryPool ? Names + " (a library's own)" : Names;
 }
 
 std::vector<std::string> Printer::describe(const Group &G, Dimension By) const {

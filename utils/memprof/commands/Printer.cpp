@@ -8,8 +8,6 @@
 #include "text/Units.h"
 
 #include <algorithm>
-#include <climits>
-#include <unistd.h>
 
 namespace mprof {
 namespace {
@@ -90,8 +88,16 @@ void noteMisses(const Selection &S) {
 Printer::Printer(Terminal &Term, const Selection &S,
                  const DisplayOptions &Options)
     : Term(Term), S(S), P(S.profile()), Options(Options) {
-  if (char Path[PATH_MAX]; getcwd(Path, sizeof Path))
-    WorkingDirectory = std::string(Path) + '/';
+  std::vector<std::string_view> Files;
+  for (const Location &Where : P.Locations)
+    if (ShortFiles.emplace(Where.File.data(), Where.File).second)
+      Files.push_back(Where.File);
+  if (Options.FullNames)
+    return;
+  const std::vector<std::string_view> Ends = shortestEnds(Files);
+  for (size_t At = 0; At < Files.size(); ++At)
+    if (Files[At].starts_with('/'))
+      ShortFiles[Files[At].data()] = Ends[At];
 }
 
 std::string Printer::typeName(TypeId Id) const {
@@ -109,9 +115,7 @@ std::string Printer::functionName(FunctionId Id) const {
 
 std::string Printer::place(LocationId Id) const {
   const Location &Where = P.Locations[Id];
-  std::string_view File = Where.File;
-  if (!Options.FullNames && File.starts_with(WorkingDirectory))
-    File.remove_prefix(WorkingDirectory.size());
+  const std::string_view File = ShortFiles.at(Where.File.data());
   if (File.empty() || Where.Line == 0)
     return std::string(File);
   return std::string(File) + ':' + std::to_string(Where.Line);

@@ -7,6 +7,7 @@
 #include "commands/Files.h"
 #include "text/JsonWriter.h"
 
+#include <map>
 #include <span>
 #include <unistd.h>
 
@@ -34,7 +35,7 @@ public:
 
   std::string typeName(TypeId Id) const;
   std::string functionName(FunctionId Id) const;
-  /// `file:line`, relative to the working directory where it is inside it.
+  /// `file:line`. An absolute path loses the folders that it does not need.
   std::string place(LocationId Id) const;
 
   /// The command and how far it got, and then the caveats.
@@ -56,7 +57,7 @@ private:
   const Selection &S;
   const Profile &P;
   const DisplayOptions &Options;
-  std::string WorkingDirectory;
+  std::map<const char *, std::string_view> ShortFiles;
 };
 
 /// `Stacks, by live bytes`.

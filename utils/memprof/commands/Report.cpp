@@ -1,6 +1,5 @@
 //===- Report.cpp - What owns the peak, what leaked, what churns ----------===//
 
-#include "analysis/LibraryPools.h"
 #include "commands/Files.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
@@ -18,9 +17,9 @@ public:
   Report(const Profile &P, const ReportOptions &Options)
       : P(P), Options(Options), S(P, Options.Select) {
     noteMisses(S);
-    const LibraryPools Pools(P);
+
     for (const Record *R : S.records()) {
-      const bool IsPool = Pools.contains(*R);
+      const bool IsPool = S.isLibraryPool(*R);
       if (IsPool)
         PoolBytes = saturatingAdd(PoolBytes, R->Figures.live().Bytes);
       if (R->Type != UnknownType)

@@ -149,6 +149,8 @@ int runProgram(const RunOptions &Options) {
   if (!UserChosePath)
     Pattern = DefaultOutput;
   setenv(OutputVariable, Pattern.c_str(), /*overwrite=*/1);
+  // This is a run of its own, even inside a program that is being profiled.
+  unsetenv("MEMPROF_RUN");
   if (Options.SampleBytes)
     setenv("MEMPROF_SAMPLE", std::to_string(*Options.SampleBytes).c_str(), 1);
   if (!Options.NoPreload)

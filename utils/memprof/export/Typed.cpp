@@ -12,16 +12,20 @@
 namespace mprof {
 namespace {
 
+struct Section {
+  std::map<TypeId, Counts> ByType;
+  bool IsEstimated = false;
+};
+
 typed_report::Figures toFigures(const Amount &A) {
   return {A.Calls, A.Objects, A.Bytes};
 }
 
 void printSection(const Profile &P, const Allocator &Owner,
-                  const std::map<TypeId, Counts> &ByType,
-                  llvm::raw_ostream &Out) {
+                  const Section &Blocks, llvm::raw_ostream &Out) {
   std::map<const char *, std::string> Names;
   std::vector<typed_report::Row> Rows;
-  for (const auto &[Id, Sum] : ByType) {
+  for (const auto &[Id, Sum] : Blocks.ByType) {
     const Type &T = P.Types[Id];
     std::string &Name = Names[T.Name.data()];
     if (Name.empty())
@@ -31,16 +35,19 @@ void printSection(const Profile &P, const Allocator &Owner,
   }
   std::ranges::sort(Rows, typed_report::comesBefore);
   typed_report::printSection(Out, printable(Owner.Kind), printable(Owner.Name),
-                             Rows, P.isEstimated());
+                             Rows, Blocks.IsEstimated);
 }
 
 } // namespace
 
 void exportTyped(const Profile &P, const ExportOptions & /*Options*/,
                  llvm::raw_ostream &Out) {
-  std::vector<std::map<TypeId, Counts>> Sections(P.Allocators.size());
-  for (const Record &R : P.Records)
-    Sections[R.Allocator][R.Type] += R.Figures;
+  std::vector<Section> Sections(P.Allocators.size());
+  Sections[HeapAllocator].IsEstimated = P.Run.SampleBytes > 1;
+  for (const Record &R : P.Records) {
+    Sections[R.Allocator].ByType[R.Type] += R.Figures;
+    Sections[R.Allocator].IsEstimated |= R.SampleBytes > 1;
+  }
   for (AllocatorId Id = 0; Id < Sections.size(); ++Id)
     printSection(P, P.Allocators[Id], Sections[Id], Out);
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <numeric>
 
 namespace mprof {
 namespace {
@@ -152,6 +153,35 @@ std::string shortFunctionName(std::string_view Demangled) {
     }
   }
   return Name.empty() ? Whole : Name;
+}
+
+std::vector<std::string_view>
+shortestEnds(const std::vector<std::string_view> &Paths) {
+  // Sorted by their ends, the path most like each one is next to it.
+  std::vector<size_t> Order(Paths.size());
+  std::iota(Order.begin(), Order.end(), 0);
+  std::ranges::sort(Order, [&](size_t A, size_t B) {
+    return std::lexicographical_compare(Paths[A].rbegin(), Paths[A].rend(),
+                                        Paths[B].rbegin(), Paths[B].rend());
+  });
+  std::vector<size_t> Shared(Paths.size());
+  for (size_t At = 1; At < Order.size(); ++At) {
+    const std::string_view A = Paths[Order[At - 1]], B = Paths[Order[At]];
+    const size_t Length =
+        std::mismatch(A.rbegin(), A.rend(), B.rbegin(), B.rend()).first -
+        A.rbegin();
+    Shared[Order[At - 1]] = std::max(Shared[Order[At - 1]], Length);
+    Shared[Order[At]] = Length;
+  }
+
+  std::vector<std::string_view> Ends;
+  Ends.reserve(Paths.size());
+  for (size_t At = 0; At < Paths.size(); ++At) {
+    const std::string_view Path = Paths[At];
+    Ends.push_back(
+        Path.substr(Path.substr(0, Path.size() - Shared[At]).rfind('/') + 1));
+  }
+  return Ends;
 }
 
 } // namespace mprof

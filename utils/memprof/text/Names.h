@@ -20,6 +20,11 @@ std::string readableName(const Type &T);
 /// `ns::Box::put` for `void ns::Box<int>::put<long>(long) const`.
 std::string shortFunctionName(std::string_view Demangled);
 
+/// For each path, its shortest end that no other of them has: `util.c`, or
+/// `net/util.c` where there is a `db/util.c` too. The paths are distinct.
+std::vector<std::string_view>
+shortestEnds(const std::vector<std::string_view> &Paths);
+
 } // namespace mprof
 
 #endif // MEMPROF_TOOL_TEXT_NAMES_H

@@ -16,8 +16,9 @@ namespace {
 
 constexpr size_t PipeWidth = 200, UnknownTerminalWidth = 80, MinWidth = 40;
 constexpr size_t Gap = 2;
-/// Optional figures give way until each name has this much room.
-constexpr size_t ComfortableNameWidth = 28;
+/// Optional figures give way until each name has this much room, and the names
+/// together have this share of the width.
+constexpr size_t ComfortableNameWidth = 22, ComfortablePercent = 42;
 
 std::string_view environment(const char *Name) {
   const char *Value = std::getenv(Name);
@@ -164,7 +165,11 @@ std::vector<size_t> Terminal::fitColumns(const Table &T) const {
     return Total <= Gap || Total - Gap <= Width;
   };
 
-  for (size_t At = Count; At-- > 0 && !Fits(ComfortableNameWidth);)
+  const size_t Names = std::ranges::count(T.Columns, Column::Name, &Column::Is);
+  const size_t Comfortable = std::max(
+      ComfortableNameWidth, std::min(Width, PipeWidth) * ComfortablePercent /
+                                100 / std::max<size_t>(Names, 1));
+  for (size_t At = Count; At-- > 0 && !Fits(Comfortable);)
     if (T.Columns[At].Is == Column::Optional)
       Widths[At] = 0;
   size_t NameWidth = std::min(Width, std::ranges::max(Widths));

@@ -110,7 +110,11 @@ std::string elide(std::string_view Text, size_t Width) {
   if (Width <= Gap.size())
     return std::string(Gap.substr(0, Width));
 
-  const size_t TailWidth = (Width - Gap.size()) / 2;
+  size_t TailWidth = (Width - Gap.size()) / 2;
+  // Of template arguments, the first say more than the last.
+  if (const size_t Close = Text.rfind('>');
+      Close != std::string_view::npos && Close > 0 && Text[Close - 1] != '-')
+    TailWidth = std::min(TailWidth, displayWidth(Text.substr(Close)));
   std::string_view Tail = Text;
   takeColumns(Tail, Whole - TailWidth);
   if (displayWidth(Tail) > TailWidth)
