@@ -11,6 +11,7 @@
 // RUN: %memprof check app.mprof --max-live 24
 // RUN: %exits 1 %memprof check app.mprof --max-live 0 > out
 // RUN: FileCheck %s --check-prefix=LEAK < out
+// RUN: %memprof check app.mprof --type Early --max-peak 0 | grep 'may have held 1000 B'
 // RUN: %memprof advise app.mprof | FileCheck %s --check-prefix=ADVICE
 // RUN: %memprof report app.mprof --group-nodes --type Trade --by site \
 // RUN:   | FileCheck %s --check-prefix=NODES
@@ -27,9 +28,16 @@ struct Trade {
   int Shares;
 };
 
+struct Early {
+  char Data[1000];
+};
+
 Trade *volatile Lost;
+Early *volatile Brief;
 
 int main() {
+  Brief = new Early;
+  delete Brief;
   std::cout << "start" << std::endl;
   std::thread([] { std::puts("thread"); }).join();
   // LEAK: 24 B live in 1 block (100%) Trade

@@ -58,7 +58,8 @@ void addQuery(Command &C, Query &Q) {
   addCount(C, "-n,--top", Display.Top, "Rows in each list; 0 for all");
   addCount(C, "--depth", Display.Depth,
            "Frames in each stack; 0 for all (default: 8)");
-  C.flag("--all-frames", Select.AllFrames, "Keep library frames");
+  C.flag("--all-frames", Select.AllFrames,
+         "Show every frame, those of libraries too");
   C.list({"--fold", "GLOB", "Fold such functions or files away too"},
          Select.Folds);
   C.flag("--full-names", Display.FullNames,

@@ -17,6 +17,6 @@ int main(void) {
   free(malloc(100));
   memprof_arena *Arena = memprof_arena_create("bump", "scratch");
   memprof_arena_note_alloc(Arena, Chunk, 24);
-  memprof_counter_add(memprof_counter_create("retries"), 3);
+  memprof_count("retries", 3);
   return Points == NULL;
 }

@@ -40,6 +40,7 @@ public:
   Selection(const Profile &P, const SelectionOptions &Options);
 
   const Profile &profile() const { return P; }
+  const SelectionOptions &options() const { return Options; }
   const RecordList &records() const { return Records; }
   const Counts &total() const { return Total; }
   /// A sentence for each option that matches nothing, as a typo would.

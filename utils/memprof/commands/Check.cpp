@@ -83,6 +83,7 @@ public:
     for (const Verdict &V : Verdicts)
       Term.paragraph(V.passes() ? "ok    " : "FAIL  ", describe(V, Print),
                      V.passes() ? Style::Good : Style::Bad);
+    printEarlierPeak(Term);
     printExcused(Term);
     for (const Verdict &V : Verdicts)
       if (!V.passes())
@@ -171,6 +172,22 @@ private:
     if (!V.passes() && V.Most != 0)
       Text += " by " + formatValue(V.value() - V.Most, V.Metric);
     return Text;
+  }
+
+  /// Some of the blocks may have had a peak of their own, which no limit sees.
+  void printEarlierPeak(Terminal &Term) const {
+    if (!Options.MaxPeak || !Options.Select.filters() || !passes())
+      return;
+    uint64_t Most = 0;
+    for (const Record *R : S.records())
+      Most = std::max(Most, R->Figures.Maximum.Bytes);
+    if (Most > *Options.MaxPeak)
+      Term.paragraph(
+          "note: ",
+          "--max-peak judges the moment of the heap's peak; at another time, "
+          "some of these blocks may have held " +
+              formatBytes(Most),
+          Style::Bold);
   }
 
   void printExcused(Terminal &Term) const {

@@ -21,8 +21,8 @@ using Paths = std::vector<std::string>;
 struct DisplayOptions : TerminalOptions {
   bool Json = false;
   bool FullNames = false;
-  std::optional<size_t> Top; ///< Rows in a list. Zero: all.
-  size_t Depth = 8;          ///< Frames in a stack. Zero: all.
+  std::optional<size_t> Top;   ///< Rows in a list. Zero: all.
+  std::optional<size_t> Depth; ///< Frames in a stack. Zero: all.
 
   size_t rows() const { return Top.value_or(10); }
   size_t stacks() const { return Top.value_or(5); }

@@ -12,6 +12,8 @@
 namespace mprof {
 namespace {
 
+constexpr size_t DefaultDepth = 8;
+
 std::string describeSampling(const Profile &P) {
   uint64_t Least = UINT64_MAX, Most = 0;
   for (const Record &R : P.Records) {
@@ -138,10 +140,12 @@ void Printer::printFrames(StackId Node) {
   std::vector<LocationId> Frames = framesOf(S.stacks().Nodes, Node);
   if (Frames.empty())
     Frames.push_back(0);
+  // Library frames would otherwise push the user's own out of sight.
+  const size_t Depth =
+      Options.Depth.value_or(S.options().AllFrames ? 0 : DefaultDepth);
   // A line that says "1 more frame" might as well be that frame.
-  const bool ShowsAll =
-      Options.Depth == 0 || Frames.size() - 1 <= Options.Depth;
-  const size_t Shown = ShowsAll ? Frames.size() : Options.Depth;
+  const bool ShowsAll = Depth == 0 || Frames.size() - 1 <= Depth;
+  const size_t Shown = ShowsAll ? Frames.size() : Depth;
 
   Table T = {{{"", Column::Name}, {"", Column::Name, Style::Dim}}, {}, 6};
   for (const LocationId Id : std::span(Frames).first(Shown))

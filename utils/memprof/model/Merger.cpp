@@ -2,6 +2,8 @@
 
 #include "model/Merger.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 #include <algorithm>
 
 namespace mprof {
@@ -35,12 +37,19 @@ void Merger::add(const Profile &P) {
   for (const Counter &C : P.Counters)
     Sum.addCounter(C.Name, C.Count);
 
+  // A long name may be shared by very many entries, and is hashed only once.
+  llvm::DenseMap<const char *, std::string_view> Strings;
+  const auto Own = [&](std::string_view Text) {
+    std::string_view &Copy = Strings[Text.data()];
+    return Copy.empty() ? Copy = Sum.addString(Text) : Copy;
+  };
+
   // Each table's ids in `P` become ids in the sum.
   std::vector<LocationId> Locations;
   Locations.reserve(P.Locations.size());
   for (const Location &L : P.Locations)
-    Locations.push_back(
-        Sum.addLocation(P.Functions[L.Function].LinkageName, L.File, L.Line));
+    Locations.push_back(Sum.addLocation(
+        Own(P.Functions[L.Function].LinkageName), Own(L.File), L.Line));
 
   std::vector<StackId> Stacks(P.Stacks.size(), EmptyStack);
   for (StackId Id = 1; Id < P.Stacks.size(); ++Id)
@@ -50,14 +59,23 @@ void Merger::add(const Profile &P) {
   std::vector<TypeId> Types(P.Types.size(), UnknownType);
   for (TypeId Id = 1; Id < P.Types.size(); ++Id) {
     Type Copy = P.Types[Id];
+    Copy.Name = Own(Copy.Name);
+    Copy.DisplayName = Own(Copy.DisplayName);
     Copy.Holds = Types[Copy.Holds];
+    for (Field &F : Copy.Fields) {
+      F.Name = Own(F.Name);
+      F.TypeName = Own(F.TypeName);
+    }
     Types[Id] = Sum.addType(std::move(Copy));
   }
 
   std::vector<LabelSetId> LabelSets;
   LabelSets.reserve(P.LabelSets.size());
-  for (const LabelSet &Labels : P.LabelSets)
-    LabelSets.push_back(Sum.addLabels(Labels));
+  for (LabelSet Copy : P.LabelSets) {
+    for (Label &L : Copy)
+      L = {Own(L.Key), Own(L.Value)};
+    LabelSets.push_back(Sum.addLabels(std::move(Copy)));
+  }
 
   std::vector<AllocatorId> Allocators(P.Allocators.size(), HeapAllocator);
   for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id)
