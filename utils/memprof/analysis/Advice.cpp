@@ -11,6 +11,7 @@
 #include <map>
 #include <span>
 #include <tuple>
+#include <utility>
 
 namespace mprof {
 namespace {
