@@ -53,6 +53,7 @@ endif()
 include(utils/cmake/Prefix.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
+  include(utils/cmake/Install.cmake)
   include(utils/cmake/Packages.cmake)
   enable_testing()
   add_subdirectory(test)

@@ -1,7 +1,6 @@
 """Configures lit. RUN lines are bash; docs/building.md lists the substitutions."""
 
 import os
-import shutil
 import sys
 
 import lit.formats
@@ -21,8 +20,6 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["LC_ALL"] = "C.UTF-8"
 
 config.available_features |= {f"llvm-{config.llvm_major}", os.uname().machine}
-if shutil.which("dpkg-shlibdeps"):
-    config.available_features.add("dpkg")
 
 expect = f"{sys.executable} -S {source}/test/expect.py {config.memprof_tool}"
 profile_test = (

@@ -1,0 +1,3 @@
+void *makeLink(void);
+
+int main(void) { return !makeLink(); }

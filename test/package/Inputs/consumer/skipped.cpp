@@ -1,0 +1,5 @@
+struct Secret {
+  char Bytes[40];
+};
+
+void *makeSecret() { return new Secret; }
