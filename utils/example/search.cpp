@@ -1,8 +1,8 @@
 //===- search.cpp - The program that utils/demo profiles ------------------===//
 //
 // A small search engine with three faults for the report to show: trie nodes
-// that are mostly null pointers, a string built and dropped for every word, and
-// a cache that frees nothing.
+// that are mostly null pointers, a trace message built for every word even when
+// tracing is off, and a cache that frees nothing.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,6 +36,12 @@ struct CachedQuery {
   size_t Hits;
   char Word[112];
 };
+
+void trace(const std::string &Message) {
+  static const bool Enabled = std::getenv("SEARCH_TRACE");
+  if (Enabled)
+    std::puts(Message.c_str());
+}
 
 /// Draws words of a made-up language, the same ones in every run.
 class Vocabulary {
@@ -80,7 +86,7 @@ public:
 
 private:
   TrieNode &insert(std::string_view Word) {
-    LastAction = "inserted the word " + std::string(Word);
+    trace("inserting the word " + std::string(Word));
     TrieNode *Node = &Root;
     for (char Letter : Word) {
       std::unique_ptr<TrieNode> &Child = Node->Children[Letter - 'a'];
@@ -92,7 +98,6 @@ private:
   }
 
   TrieNode Root;
-  std::string LastAction;
 };
 
 std::vector<Document> loadDocuments(Vocabulary &Words, unsigned Count) {
