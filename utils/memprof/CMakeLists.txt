@@ -20,6 +20,7 @@ add_library(memprof_tool STATIC
   analysis/Ranking.cpp
   analysis/Selection.cpp
   analysis/Suppressions.cpp
+  analysis/Wrappers.cpp
   commands/Advise.cpp
   commands/Check.cpp
   commands/Child.cpp

@@ -2,10 +2,10 @@
 
 #include "analysis/Selection.h"
 
+#include "analysis/Wrappers.h"
 #include "text/Names.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <algorithm>
 #include <fnmatch.h>
@@ -159,6 +159,14 @@ const StackTree &Selection::stacks() const {
     markFiles(P, Glob, IsDropped);
   }
   return Folded.emplace(dropFrames(P, IsDropped));
+}
+
+LocationId Selection::siteOf(const Record &R) const {
+  if (Options.AllFrames)
+    return stacks().Nodes[stackOf(R)].Location;
+  if (Sites.empty())
+    Sites = findSites(P, stacks());
+  return Sites[R.Stack];
 }
 
 } // namespace mprof

@@ -55,9 +55,8 @@ public:
   /// The stacks without the frames that are folded away.
   const StackTree &stacks() const;
   StackId stackOf(const Record &R) const { return stacks().NodeOf[R.Stack]; }
-  LocationId siteOf(const Record &R) const {
-    return stacks().Nodes[stackOf(R)].Location;
-  }
+  /// The innermost line that is neither folded away nor in a wrapper.
+  LocationId siteOf(const Record &R) const;
 
 private:
   TypeId seenAs(TypeId Id) const {
@@ -78,6 +77,7 @@ private:
   /// These are made when first needed.
   mutable std::optional<StackTree> Folded;
   mutable std::optional<LibraryPools> Pools;
+  mutable std::vector<LocationId> Sites;
 };
 
 } // namespace mprof

@@ -17,9 +17,14 @@ namespace {
 
 constexpr size_t PipeWidth = 200, UnknownTerminalWidth = 80, MinWidth = 40;
 constexpr size_t Gap = 2;
-/// Optional figures give way until each name has this much room, and the names
-/// together have this share of the width.
-constexpr size_t ComfortableNameWidth = 22, ComfortablePercent = 42;
+constexpr size_t MinNameWidth = 22;
+
+/// Optional figures give way until each of so many names has this much room.
+size_t comfortableWidth(size_t Width, size_t Names) {
+  const size_t PercentForAll = 28 + 14 * Names;
+  return std::max(MinNameWidth, std::min(Width, PipeWidth) * PercentForAll /
+                                    100 / std::max<size_t>(Names, 1));
+}
 
 std::string_view environment(const char *Name) {
   const char *Value = std::getenv(Name);
@@ -135,7 +140,7 @@ void Terminal::pair(std::string_view Left, Style LeftLook,
                     std::string_view Right, Style RightLook, size_t Indent) {
   const std::string First = printable(Left), Second = printable(Right);
   const size_t Used = Indent + displayWidth(First) + Gap;
-  if (Used + std::min(displayWidth(Second), ComfortableNameWidth) > Width) {
+  if (Used + std::min(displayWidth(Second), MinNameWidth) > Width) {
     paragraph(std::string(Indent, ' '), First, Style::Plain, LeftLook);
     line(Second, RightLook, Indent + Gap);
     return;
@@ -166,10 +171,8 @@ std::vector<size_t> Terminal::fitColumns(const Table &T) const {
     return Total <= Gap || Total - Gap <= Width;
   };
 
-  const size_t Names = std::ranges::count(T.Columns, Column::Name, &Column::Is);
-  const size_t Comfortable = std::max(
-      ComfortableNameWidth, std::min(Width, PipeWidth) * ComfortablePercent /
-                                100 / std::max<size_t>(Names, 1));
+  const size_t Comfortable = comfortableWidth(
+      Width, std::ranges::count(T.Columns, Column::Name, &Column::Is));
   for (size_t At = Count; At-- > 0 && !Fits(Comfortable);)
     if (T.Columns[At].Is == Column::Optional)
       Widths[At] = 0;

@@ -1,0 +1,22 @@
+//===- Wrappers.h - Looks past the user's allocation wrappers ---*- C++ -*-===//
+//
+// Every block of a program that allocates through `xmalloc` comes from one
+// line, which tells the user nothing. Such a line gives itself away: it yields
+// several types, and so it is its callers that choose them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_ANALYSIS_WRAPPERS_H
+#define MEMPROF_TOOL_ANALYSIS_WRAPPERS_H
+
+#include "model/LibraryFrames.h"
+
+namespace mprof {
+
+/// For each of the profile's stacks, its innermost location in `Folded` that is
+/// not in a wrapper.
+std::vector<LocationId> findSites(const Profile &P, const StackTree &Folded);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_ANALYSIS_WRAPPERS_H
