@@ -36,10 +36,15 @@ void explainTyped(const CallBase &Call, StringRef Encoded) {
       !Context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(RemarkPass))
     return;
   const Hint Plain = decodeHint(Encoded);
-  if (!Plain.Types.empty())
-    Context.diagnose(OptimizationRemark(RemarkPass, "Typed", &Call)
-                     << "block has type '"
-                     << nameOfEncodedType(Plain.Types.front()) << "'");
+  if (Plain.Types.empty())
+    return;
+  // A cast is last, and outranks a `sizeof` only when it is the user's.
+  const bool IsNamed = Plain.Head.Flags & abi::NamedByUser;
+  Context.diagnose(
+      OptimizationRemark(RemarkPass, "Typed", &Call)
+      << "a block from here has type '"
+      << nameOfEncodedType(IsNamed ? Plain.Types.back() : Plain.Types.front())
+      << "'");
 }
 
 /// A thunk, or what a lambda becomes as a function pointer.

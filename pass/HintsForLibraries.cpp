@@ -63,9 +63,11 @@ constexpr StringLiteral TextMembers[] = {
     "14overflow_errorC",
     "15underflow_errorC"};
 
-/// std::ostream's unformatted output, which can only grow a buffer.
-constexpr StringLiteral StreamWriters[] = {"_ZNSo5writeE", "_ZNSo3putE",
-                                           "_ZNSolsEPSt15basic_streambuf"};
+/// Whole prefixes: std::ostream's unformatted output, which can only grow a
+/// buffer, and the strings of libstdc++'s old ABI.
+constexpr StringLiteral AbbreviatedMembers[] = {"_ZNSs", "_ZNKSs6substr",
+                                                "_ZNSo5writeE", "_ZNSo3putE",
+                                                "_ZNSolsEPSt15basic_streambuf"};
 
 /// Members of a string that allocate only to throw.
 constexpr StringLiteral Checkers[] = {"2atE",    "7compareE",  "4copyE",
@@ -121,7 +123,7 @@ std::optional<Hint> hintOfLibraryFunction(StringRef Symbol) {
     return Symbol.starts_with(Prefix);
   };
   if (is_contained(TextFunctions, Symbol) ||
-      any_of(StreamWriters, StartsSymbol))
+      any_of(AbbreviatedMembers, StartsSymbol))
     return narrowText();
   if (Symbol == "wcsdup")
     return wideText();

@@ -35,6 +35,19 @@ bool isZero(const Expr &E) {
   return Literal && Literal->getValue().isZero();
 }
 
+bool isLast(const FieldDecl &Field) {
+  const RecordDecl &Record = *Field.getParent();
+  return Field.getFieldIndex() + 1 == llvm::range_size(Record.fields());
+}
+
+/// The member or global variable that `E` names.
+const ValueDecl *storageNamedBy(const Expr &E) {
+  if (const auto *Member = dyn_cast<MemberExpr>(&E))
+    return Member->getMemberDecl();
+  const auto *Use = dyn_cast<DeclRefExpr>(&E);
+  return Use ? Use->getDecl() : nullptr;
+}
+
 bool isPlacement(const CXXNewExpr &New) {
   return New.getOperatorNew() &&
          New.getOperatorNew()->isReservedGlobalPlacementOperator();
@@ -122,9 +135,11 @@ private:
       const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
       if (!Field)
         return;
-      At =
-          std::max(At, Body.Context.getFieldOffset(Field) ? Place::Inside
-                                                          : Place::FirstMember);
+      const bool IsFirst = Body.Context.getFieldOffset(Field) == 0;
+      // A member in the middle is no way to the storage after its struct.
+      if (!IsFirst && !isLast(*Field))
+        return;
+      At = std::max(At, IsFirst ? Place::FirstMember : Place::Inside);
       return Member->isArrow() ? follow(Member->getBase(), At)
                                : followAddress(Member->getBase(), At);
     }
@@ -154,14 +169,20 @@ private:
     }
   }
 
-  /// In `Pool->Last = malloc(Size); return Pool->Last;`.
+  /// As in `Pool->Last = malloc(Size); return Pool->Last;`. Order is not known
+  /// here, so what is set twice is not followed.
   void followStored(const Expr &E, Place At) {
-    if (!isa<MemberExpr>(E) || !E.getType()->isPointerType())
+    const ValueDecl *Storage = storageNamedBy(E);
+    if (!Storage || !E.getType()->isPointerType())
       return;
-    for (const BinaryOperator *Store : Body.Stores)
-      if (Expr::isSameComparisonOperand(Store->getLHS(), &E) &&
-          !Store->isCompoundAssignmentOp() && isNew(Store, At))
-        follow(Store->getRHS(), At);
+    const auto Sets = [&](const BinaryOperator *Store) {
+      return storageNamedBy(*Store->getLHS()->IgnoreParens()) == Storage &&
+             !Store->isCompoundAssignmentOp() &&
+             Expr::isSameComparisonOperand(Store->getLHS(), &E);
+    };
+    const auto Stores = llvm::make_filter_range(Body.Stores, Sets);
+    if (llvm::hasSingleElement(Stores) && isNew(*Stores.begin(), At))
+      follow((*Stores.begin())->getRHS(), At);
   }
 
   void followCall(const CallExpr &Call, Place At) {

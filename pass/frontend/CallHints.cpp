@@ -41,6 +41,16 @@ int64_t cookieOf(const ASTContext &Context, const CXXNewExpr &New) {
       .getQuantity();
 }
 
+bool usesParameter(const SizeFormula &Size) { return Size.UsesParameter; }
+bool isMixed(const SizeFormula &Size) { return Size.IsMixed; }
+
+bool hasRealType(const SizeFormula &Size) { return Size.hasRealType(); }
+
+bool isProduct(const SizeFormula &Size) {
+  return Size.Terms.size() == 1 && !Size.Constant &&
+         Size.Terms.front().Coefficient > 1;
+}
+
 /// A call that may yield a block, while its hint is put together.
 struct Candidate {
   CallFacts Facts;
@@ -52,21 +62,16 @@ struct Candidate {
   bool anySize(bool (*Is)(const SizeFormula &)) const {
     return llvm::any_of(Sizes, Is);
   }
+
+  /// Whether the size is a product, in one argument or as in `calloc`.
+  bool hasCount() const {
+    const auto IsFactor = [](const SizeFormula &Size) {
+      return Size.fixedValue() != 1;
+    };
+    return anySize(isProduct) ||
+           (Hint.Head.SizeFactors && llvm::count_if(Sizes, IsFactor) > 1);
+  }
 };
-
-bool usesParameter(const SizeFormula &Size) { return Size.UsesParameter; }
-bool isMixed(const SizeFormula &Size) { return Size.IsMixed; }
-
-bool hasRealType(const SizeFormula &Size) {
-  return llvm::any_of(Size.Terms, [](const Term &Part) {
-    return Part.hasType() && !isByte(Part.Of);
-  });
-}
-
-bool isProduct(const SizeFormula &Size) {
-  return Size.Terms.size() == 1 && !Size.Constant &&
-         Size.Terms.front().Coefficient > 1;
-}
 
 class HintFinder {
 public:
@@ -210,13 +215,18 @@ private:
                            return Type->isVoidPointerType();
                          });
 
-    const unsigned Followed = Head.SizeFactors ? Head.SizeFactors : Head.Callee;
     for (const auto [Index, Argument] :
          llvm::enumerate(argumentsOf(E).take_front(abi::MaxArguments))) {
-      if (!(Followed >> Index & 1))
+      if (!(Head.Callee >> Index & 1))
         continue;
-      Call.Sizes.push_back(formulaOf(*Argument, Body, Bodies));
-      addArgument(Index, hintForArgument(Call.Sizes.back(), Call.Facts), Call);
+      SizeFormula Size = formulaOf(*Argument, Body, Bodies);
+      if (!Head.SizeFactors || Head.SizeFactors >> Index & 1)
+        Call.Sizes.push_back(Size);
+      else if (const std::optional<int64_t> Alignment = Size.fixedValue())
+        Size = SizeFormula::number(*Alignment);
+      else
+        continue;
+      addArgument(Index, hintForArgument(Size, Call.Facts), Call);
     }
   }
 
@@ -287,8 +297,7 @@ private:
       return Type->isRecordType() || !Uses.Built.empty() ? abi::Fit::Header
                                                          : abi::Fit::Exact;
     const bool IsOneObject = (Uses.IsDereferenced || !Uses.Built.empty()) &&
-                             !Uses.IsIndexed && !Call.anySize(isProduct) &&
-                             llvm::popcount(Call.Hint.Head.SizeFactors) < 2;
+                             !Uses.IsIndexed && !Call.hasCount();
     if (!IsOneObject)
       return abi::Fit::Array;
     // What a wrapper sees may be the header of something larger.

@@ -144,6 +144,8 @@ public:
       return walkAsAddress(Operand);
     if (E->getOpcode() == UO_AddrOf)
       escape(Operand);
+    if (E->isIncrementDecrementOp() && Operand->getType()->isPointerType())
+      Body.Indexed.push_back(Operand);
     if (const VarDecl *Variable = localNamedBy(Operand);
         Variable && E->isIncrementDecrementOp())
       Body.Locals.add(*Variable, {Definition::Update, E, E});

@@ -45,6 +45,8 @@ bool isAlike(const Term &A, const Term &B) {
 
 /// `Factor`, which has no real type, as one term.
 Term asFactor(const SizeFormula &Factor) {
+  if (Factor.HasAlternative)
+    return {.IsVariable = true};
   if (Factor.Terms.size() == 1 && !Factor.Constant && !Factor.Slack)
     return Factor.Terms.front();
   if (const std::optional<int64_t> Value = Factor.fixedValue())
@@ -52,17 +54,26 @@ Term asFactor(const SizeFormula &Factor) {
   return {.IsVariable = true};
 }
 
-bool hasRealType(const SizeFormula &A) {
-  return llvm::any_of(A.Terms, [](const Term &Part) {
-    return Part.hasType() && !isByte(Part.Of);
-  });
-}
-
 Term times(const Term &A, const Term &B) {
   return {A.Coefficient * B.Coefficient, A.hasType() ? A.Of : B.Of,
           static_cast<uint8_t>(A.Parameters | B.Parameters),
           A.IsVariable || B.IsVariable || (A.Parameters & B.Parameters) != 0,
           A.IsOffset};
+}
+
+SizeFormula timesFactor(const SizeFormula &A, const Term &Factor) {
+  if (!A.hasRealType()) {
+    const Term Product = times(asFactor(A), Factor);
+    return Product.isFixed() && !Product.hasType()
+               ? SizeFormula() + SizeFormula::number(Product.Coefficient)
+               : SizeFormula::of(Product);
+  }
+  if (A.Terms.size() == 1 && !A.Constant && !A.Slack && !A.Terms[0].IsOffset)
+    return SizeFormula::of(times(A.Terms[0], Factor));
+  // Elements with something added to each are no array of their type.
+  SizeFormula Padded = SizeFormula::unknown();
+  Padded.IsMixed = true;
+  return Padded;
 }
 
 /// `A` less up to `Most`, if that is the way down from a step up by as much.
@@ -97,7 +108,8 @@ std::optional<SizeFormula> roundedDown(SizeFormula A, Term Alignment) {
 /// `(Size + 7) / 8 * 8`.
 std::optional<SizeFormula> undoDivision(SizeFormula A, const SizeFormula &B) {
   const int64_t Divisor = std::exchange(A.Divisor, 1);
-  if (Divisor == 1 || B.fixedValue() != Divisor)
+  if (Divisor == 1 || B.fixedValue() != Divisor ||
+      (B.hasType() && !A.hasType() && !A.parameters()))
     return std::nullopt;
   return roundedDown(A, Divisor - 1);
 }
@@ -180,6 +192,12 @@ bool SizeFormula::hasType() const {
   return llvm::any_of(Terms, [](const Term &Part) { return Part.hasType(); });
 }
 
+bool SizeFormula::hasRealType() const {
+  return llvm::any_of(Terms, [](const Term &Part) {
+    return Part.hasType() && !isByte(Part.Of);
+  });
+}
+
 uint8_t SizeFormula::parameters() const {
   uint8_t All = 0;
   for (const Term &Part : Terms)
@@ -223,9 +241,9 @@ SizeFormula operator*(const SizeFormula &A, const SizeFormula &B) {
     return *Rounded;
   SizeFormula Left = settled(A);
   SizeFormula Right = settled(B);
-  if (hasRealType(Right) || (Right.hasType() && !Left.hasType()))
+  if (Right.hasRealType() || (Right.hasType() && !Left.hasType()))
     std::swap(Left, Right);
-  if (hasRealType(Right))
+  if (Right.hasRealType())
     return unknownFrom(A, B);
   if (Right.fixedValue() == 1)
     return withHistory(Left, A, B);
@@ -233,30 +251,13 @@ SizeFormula operator*(const SizeFormula &A, const SizeFormula &B) {
     return withHistory(Right, A, B);
 
   // `(Size + 8) * sizeof(char)` stays a sum, with an empty term for the type.
-  if (Left.fixedValue() == 1 && !hasRealType(Left) && !Right.fixedValue() &&
+  if (Left.fixedValue() == 1 && !Left.hasRealType() && !Right.fixedValue() &&
       (Right.Terms.size() > 1 || Right.Constant || Right.Slack))
     return Right + SizeFormula::of({0, Left.Terms.front().Of});
 
-  const Term Factor = asFactor(Right);
-  SizeFormula Product;
-  if (!hasRealType(Left)) {
-    const Term Whole = times(asFactor(Left), Factor);
-    return withHistory(Whole.isFixed() && !Whole.hasType()
-                           ? SizeFormula::number(Whole.Coefficient)
-                           : SizeFormula::of(Whole),
-                       A, B);
-  }
-  // Elements with something added to each are no array of their type.
-  if (Left.Terms.size() > 1 || Left.Constant || Left.Slack ||
-      Left.Terms.front().IsOffset) {
-    Product = unknownFrom(A, B);
-    Product.IsMixed = true;
-    return Product;
-  }
-  Product = SizeFormula::of(times(Left.Terms.front(), Factor));
-  // A count that varies is still a count.
-  Right.HasAlternative = Right.IsMixed = false;
-  return withHistory(Product, Left, Right);
+  SizeFormula Product = timesFactor(Left, asFactor(Right));
+  Product.UsesParameter = A.UsesParameter || B.UsesParameter;
+  return Product;
 }
 
 SizeFormula operator/(const SizeFormula &A, const SizeFormula &B) {

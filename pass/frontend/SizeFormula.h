@@ -52,6 +52,8 @@ struct SizeFormula {
   /// The value, when it is the same at every call.
   std::optional<int64_t> fixedValue() const;
   bool hasType() const;
+  /// Whether it has a type other than bytes.
+  bool hasRealType() const;
   uint8_t parameters() const;
 
   bool operator==(const SizeFormula &) const = default;

@@ -46,6 +46,10 @@ static void headers(size_t bytes) {
   struct Span *first = malloc(bytes);
   first->from = 0;
   sink = first;
+  // EXPECT: type=Span in=headers:@+1 alloc_objects=1 alloc_bytes=65
+  struct Span *zeroed = calloc(1, bytes + 1);
+  zeroed->from = 1;
+  sink = zeroed;
   // EXPECT: type=char in=headers:@+1 alloc_objects=64
   char *packet = malloc(bytes);
   ((struct Span *)packet)->from = 0;

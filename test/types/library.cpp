@@ -2,7 +2,7 @@
 //
 // RUN: %profile_test -O0 -std=c++17
 // RUN: %profile_test -O2 -std=c++20
-// RUN: %profile_test -O1 -std=c++20 -stdlib=libc++
+// RUN: %if libcxx %{ %profile_test -O1 -std=c++20 -stdlib=libc++ %}
 
 #include <deque>
 #include <forward_list>

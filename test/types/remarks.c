@@ -21,7 +21,7 @@ void *xalloc(size_t bytes) {
 }
 
 void sites(size_t n) {
-  // CHECK: remarks.c:[[#@LINE+1]]:{{.*}} block has type 'A'
+  // CHECK: remarks.c:[[#@LINE+1]]:{{.*}} a block from here has type 'A'
   sink = xalloc(n * sizeof(struct A));
   // CHECK: remarks.c:[[#@LINE+1]]:{{.*}} no typed pointer keeps it
   sink = xalloc(n);

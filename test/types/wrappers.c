@@ -84,6 +84,27 @@ static void *resize(void *context, void *old, size_t oldBytes, size_t bytes) {
 }
 static void *(*volatile hook)(void *, void *, size_t, size_t) = resize;
 
+static void *latest;
+static void *remembered(size_t bytes) {
+  latest = malloc(bytes);
+  return latest;
+}
+
+static void *doubled(void *old, size_t room, size_t limit, size_t each) {
+  room = room < limit / 2 ? 2 * room : limit;
+  return realloc(old, room * each);
+}
+
+struct Entry {
+  struct Entry *next;
+  long value;
+  size_t length;
+};
+static void *valueFor(size_t keyBytes) {
+  struct Entry *entry = malloc(sizeof *entry + keyBytes);
+  return &entry->value;
+}
+
 static char *inHex(size_t bytes) { return malloc(2 * bytes); }
 
 static void *logged(size_t bytes) {
@@ -127,5 +148,11 @@ int main(void) {
   sink = hook(NULL, NULL, 2 * sizeof(struct Job), 2 * n * sizeof(struct Tag));
   // EXPECT: type=char in=main:@+1 alloc_objects=48
   sink = inHex(sizeof(struct Job));
+  // EXPECT: type=Job in=main:@+1 alloc_objects=3
+  sink = remembered(n * sizeof(struct Job));
+  // EXPECT: type=Job in=main:@+1 alloc_objects=6
+  sink = doubled(NULL, n, 100, sizeof(struct Job));
+  // EXPECT: type=Entry in=main:@+1 alloc_objects=1
+  sink = valueFor(sizeof(struct Job));
   sink = logged(sizeof(struct Job));
 }
