@@ -211,13 +211,6 @@ bool describeParameters(const SizeFormula &Size, abi::Argument &Facts) {
   return Facts.Factors && Added >= 0 && Added <= MaxAdded;
 }
 
-bool mayBeChunk(const SizeFormula &Size, const abi::Argument &Facts,
-                const CallFacts &Call) {
-  const bool IsRoomy = Facts.Scale != 1 || Facts.Flags & abi::AddsUnknown ||
-                       Facts.Added + Size.Slack > MaxBookkeeping;
-  return Size.HasAlternative || (Call.Uses.IsKept && !Call.Resizes && IsRoomy);
-}
-
 /// The part of the hint through which the caller's type comes.
 abi::Argument forwardingOf(const SizeFormula &Size, const CallFacts &Call) {
   abi::Argument Facts = {};
@@ -228,7 +221,13 @@ abi::Argument forwardingOf(const SizeFormula &Size, const CallFacts &Call) {
       Facts.Scale != 1 || Facts.Added || Facts.Addends || Facts.Flags;
   if (IsChanged && !Call.Uses.HasPrefix && !Call.PassedAs->isVoidPointerType())
     return {};
-  if (mayBeChunk(Size, Facts, Call))
+  // A function that keeps a larger block than was asked for is cutting it up.
+  const bool IsMultiplied = Facts.Scale != 1 && !Call.Resizes;
+  if (Call.Uses.IsKept && (IsMultiplied || Facts.Added > MaxBookkeeping))
+    return {};
+  const bool MayBeLarger =
+      Facts.Flags & abi::AddsUnknown || Size.Slack > MaxBookkeeping;
+  if (Size.HasAlternative || (Call.Uses.IsKept && MayBeLarger))
     Facts.Flags |= abi::MayBeChunk;
   return Facts;
 }

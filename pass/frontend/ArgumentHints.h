@@ -21,7 +21,7 @@ struct CallFacts {
   BlockUses Uses;
   /// What the function passes the block on as; null when it does not.
   clang::QualType PassedAs = {};
-  /// The call takes an old block too, so it is not filling a pool.
+  /// The call takes an old block too, as when an array grows.
   bool Resizes = false;
 
   /// The one type that the block's start is first used as, if there is one.

@@ -40,12 +40,18 @@ bool isLast(const FieldDecl &Field) {
   return Field.getFieldIndex() + 1 == llvm::range_size(Record.fields());
 }
 
-/// The member or global variable that `E` names.
-const ValueDecl *storageNamedBy(const Expr &E) {
-  if (const auto *Member = dyn_cast<MemberExpr>(&E))
-    return Member->getMemberDecl();
-  const auto *Use = dyn_cast<DeclRefExpr>(&E);
-  return Use ? Use->getDecl() : nullptr;
+/// Whether both are the same variable, or the same path of members from one.
+bool isSameStorage(const Expr *A, const Expr *B) {
+  A = A->IgnoreParenImpCasts();
+  B = B->IgnoreParenImpCasts();
+  if (A->getStmtClass() != B->getStmtClass())
+    return false;
+  if (const auto *Member = dyn_cast<MemberExpr>(A))
+    return Member->getMemberDecl() == cast<MemberExpr>(B)->getMemberDecl() &&
+           isSameStorage(Member->getBase(), cast<MemberExpr>(B)->getBase());
+  if (const auto *Use = dyn_cast<DeclRefExpr>(A))
+    return Use->getDecl() == cast<DeclRefExpr>(B)->getDecl();
+  return isa<CXXThisExpr>(A);
 }
 
 bool isPlacement(const CXXNewExpr &New) {
@@ -172,13 +178,11 @@ private:
   /// As in `Pool->Last = malloc(Size); return Pool->Last;`. Order is not known
   /// here, so what is set twice is not followed.
   void followStored(const Expr &E, Place At) {
-    const ValueDecl *Storage = storageNamedBy(E);
-    if (!Storage || !E.getType()->isPointerType())
+    if (!E.getType()->isPointerType())
       return;
     const auto Sets = [&](const BinaryOperator *Store) {
-      return storageNamedBy(*Store->getLHS()->IgnoreParens()) == Storage &&
-             !Store->isCompoundAssignmentOp() &&
-             Expr::isSameComparisonOperand(Store->getLHS(), &E);
+      return !Store->isCompoundAssignmentOp() &&
+             isSameStorage(Store->getLHS(), &E);
     };
     const auto Stores = llvm::make_filter_range(Body.Stores, Sets);
     if (llvm::hasSingleElement(Stores) && isNew(*Stores.begin(), At))
@@ -225,7 +229,8 @@ public:
       for (const Expr *Result : Body.Results)
         notePassedOn(Result);
     for (const BinaryOperator *Store : Body.Stores)
-      noteStore(*Store);
+      if (isOutput(*Store))
+        notePassedOn(Store->getRHS());
     for (const CastExpr *Cast : Body.Conversions)
       noteConversion(*Cast);
     for (const CallSite &Site : Body.Calls) {
@@ -234,6 +239,9 @@ public:
       else if (const auto *Call = dyn_cast<CallExpr>(Site.Call))
         noteOutput(*Call);
     }
+    if (llvm::any_of(Uses,
+                     [](const auto &Call) { return Call.second.IsPassedOn; }))
+      noteKeeping();
     noteAtStart(Body.Dereferenced, &BlockUses::IsDereferenced);
     noteAtStart(Body.Indexed, &BlockUses::IsIndexed);
   }
@@ -283,15 +291,28 @@ private:
                Parameter->getFunctionScopeIndex();
   }
 
-  void noteStore(const BinaryOperator &Store) {
+  bool isOutput(const BinaryOperator &Store) const {
     const Expr *Target = Store.getLHS()->IgnoreParens();
-    if (!Target->getType()->isPointerType())
-      return;
     const auto *Through = dyn_cast<UnaryOperator>(Target);
-    if (isOutputParameter(Through ? Through->getSubExpr() : Target))
-      return notePassedOn(Store.getRHS());
-    forEachBlock(Store.getRHS(),
-                 [](BlockUses &Block, Place) { Block.IsKept = true; });
+    return Target->getType()->isPointerType() &&
+           isOutputParameter(Through ? Through->getSubExpr() : Target);
+  }
+
+  void noteKeeping() {
+    const auto Keep = [&](const Expr *Pointer) {
+      forEachBlock(Pointer,
+                   [](BlockUses &Block, Place) { Block.IsKept = true; });
+    };
+    for (const BinaryOperator *Store : Body.Stores)
+      if (!isOutput(*Store))
+        Keep(Store->getRHS());
+    // As in `Chunks.push_back(Chunk)`: the callee has somewhere to put it.
+    for (const CallSite &Site : Body.Calls) {
+      const auto *Call = dyn_cast<CallExpr>(Site.Call);
+      if (Call && !neverAllocates(*Call) &&
+          (isa<CXXMemberCallExpr>(Call) || Call->getNumArgs() > 1))
+        llvm::for_each(Call->arguments(), Keep);
+    }
   }
 
   void noteConversion(const CastExpr &Cast) {

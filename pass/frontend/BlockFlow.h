@@ -29,7 +29,7 @@ struct BlockUses {
   bool IsPassedOn = false;
   /// What is passed on points past its start.
   bool HasPrefix = false;
-  /// It is stored where it outlives the function.
+  /// It may be stored as well as passed on.
   bool IsKept = false;
   bool IsDereferenced = false;
   bool IsIndexed = false;

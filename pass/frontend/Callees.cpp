@@ -107,9 +107,7 @@ Prototype::Prototype(const FunctionDecl &Function)
     Parameters.push_back(Parameter->getType());
 }
 
-Prototype::Prototype(const CallExpr &Call)
-    : Result(Call.isGLValue() ? QualType(Call.getCallee()->getType())
-                              : Call.getType()) {
+Prototype::Prototype(const CallExpr &Call) : Result(Call.getType()) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   if (Callee && Callee->getNumParams() > 0 && !Callee->getBuiltinID()) {
     *this = Prototype(*Callee);

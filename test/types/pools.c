@@ -45,6 +45,39 @@ static void *slab(struct Pool *pool, size_t bytes) {
   return first;
 }
 
+// EXPECT: in=threaded alloc_bytes=512
+static void *threaded(struct Pool *pool, size_t bytes) {
+  char *chunk = malloc(32 * bytes);
+  for (size_t i = 1; i < 32; ++i) {
+    struct Chunk *slot = (struct Chunk *)(chunk + i * bytes);
+    slot->next = pool->chunks;
+    pool->chunks = slot;
+  }
+  return chunk;
+}
+
+// EXPECT: in=ahead alloc_bytes=1040
+static void *ahead(struct Pool *pool, size_t bytes) {
+  char *chunk = malloc(bytes + 1024);
+  pool->next = chunk + bytes;
+  return chunk;
+}
+
+// EXPECT: in=extended alloc_bytes=4112
+static void *extended(struct Pool *pool, size_t bytes) {
+  pool->chunks = realloc(NULL, pool->chunkBytes + bytes);
+  return (char *)pool->chunks + pool->chunkBytes;
+}
+
+static void adopt(struct Pool *pool, void *chunk) { pool->next = chunk; }
+
+// EXPECT: in=delegated alloc_bytes=256
+static void *delegated(struct Pool *pool, size_t bytes) {
+  void *chunk = malloc(16 * bytes);
+  adopt(pool, chunk);
+  return chunk;
+}
+
 // EXPECT: in=roomy alloc_bytes=4128
 static void *roomy(struct Pool *pool, size_t bytes) {
   struct Chunk *chunk = malloc(sizeof *chunk + bytes + pool->chunkBytes);
@@ -73,6 +106,10 @@ int main(void) {
   node = fixed(&pool, sizeof(struct Node));
   node = atLeast(&pool, two * sizeof(struct Node));
   node = slab(&pool, sizeof(struct Node));
+  node = threaded(&pool, sizeof(struct Node));
+  node = ahead(&pool, sizeof(struct Node));
+  node = extended(&pool, sizeof(struct Node));
+  node = delegated(&pool, sizeof(struct Node));
   node = roomy(&pool, sizeof(struct Node));
   node = paged(&pool, sizeof(struct Node));
   node = linked(&pool, sizeof(struct Node));

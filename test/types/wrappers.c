@@ -84,10 +84,12 @@ static void *resize(void *context, void *old, size_t oldBytes, size_t bytes) {
 }
 static void *(*volatile hook)(void *, void *, size_t, size_t) = resize;
 
-static void *latest;
+static struct {
+  void *latest;
+} state, *shared = &state;
 static void *remembered(size_t bytes) {
-  latest = malloc(bytes);
-  return latest;
+  shared->latest = malloc(bytes);
+  return shared->latest;
 }
 
 static void *doubled(void *old, size_t room, size_t limit, size_t each) {
