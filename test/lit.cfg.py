@@ -20,8 +20,6 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["LC_ALL"] = "C.UTF-8"
 
 config.available_features |= {f"llvm-{config.llvm_major}", os.uname().machine}
-if shutil.which("dpkg-shlibdeps"):
-    config.available_features.add("dpkg")
 if os.path.isdir(f"{llvm}/../include/c++/v1"):
     config.available_features.add("libcxx")
 
