@@ -1,0 +1,40 @@
+// Where malloc does not reach the runtime, the program runs, and one line names
+// the cause and the cure. The profile carries it too.
+//
+// DEFINE: %{says} = %t 2>&1 | FileCheck %s --implicit-check-not=memprof: --check-prefix
+// RUN: %cc -static %s -o %t && %run %{says} STATIC
+// STATIC: memprof: cannot see {{.*}} linked statically; link it without -static
+// RUN: %memprof export --format json %t.mprof | FileCheck %s --check-prefix JSON
+// JSON: "warnings":{{.*}}cannot see
+
+// RUN: %cc -fsanitize=address %s -o %t && %run %{says} ASAN
+// ASAN: memprof: cannot see {{.*}} AddressSanitizer {{.*}} without -fsanitize
+
+// RUN: %cc %s -o %t && %run LD_PRELOAD=libjemalloc.so.2 %{says} ORDER
+// RUN: %cc -c %s -o %t.o
+// RUN: %plain_cc %t.o -ljemalloc -L%lib -lmemprof_rt -Wl,-rpath,%lib -o %t && %run %{says} ORDER
+// ORDER: memprof: cannot see {{.*}}libjemalloc{{.*}} before that library
+
+// RUN: %cc -Dmain=work -shared -fPIC %s -o %t.so
+// RUN: echo 'int work(void); int main(void) { return work(); }' | %plain_cc -xc - -xnone %t.so -o %t
+// RUN: %run %{says} HOST
+// HOST: memprof: cannot see {{.*}} `memprof run --`
+// RUN: %run LD_PRELOAD=%lib/libmemprof_rt.so %t 2>&1 | count 0
+// RUN: %expect %s %t.mprof
+// EXPECT: type=long stack=work$ alloc_calls=1
+
+// RUN: %cc -DOTHER_VERSION %s -o %t && %run %{says} VERSION
+// VERSION: memprof: the program has code built for ABI version 9999 {{.*}} rebuild
+
+#include <stdlib.h>
+
+void __mprof_module_loaded(unsigned version, const void *address);
+void *volatile sink;
+
+int main(void) {
+#ifdef OTHER_VERSION
+  __mprof_module_loaded(9999, (const void *)&sink);
+#endif
+  free(sink = malloc(sizeof(long)));
+  return 0;
+}

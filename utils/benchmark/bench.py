@@ -1,0 +1,193 @@
+"""Measures MemProf and its peers against plain builds. Run it by utils/bench."""
+
+import argparse
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SOURCES = Path(__file__).resolve().parent / "workloads"
+DUKTAPE = ["-I/usr/share/duktape", "/usr/share/duktape/duktape.c"]
+WORKLOADS = {
+    "json": ["json.cpp"],
+    "interpreter": ["interpreter.c", *DUKTAPE],
+    "threads": ["threads.cpp"],
+    "graph": ["graph.cpp"],
+    "images": ["images.c"],
+    "trees": ["trees.cpp"],
+}
+JEMALLOC = {"LD_PRELOAD": "libjemalloc.so.2"}
+SLOW_ROUNDS = 3
+COMPILE_ROUNDS = 3
+
+
+@dataclass
+class Variant:
+    name: str
+    build: str
+    env: dict[str, str] = field(default_factory=dict)
+    prefix: list[str] = field(default_factory=list)
+    base: str = "plain"
+    slow: bool = False
+
+
+VARIANTS = [
+    Variant("plain", "plain"),
+    Variant("MemProf exact", "memprof"),
+    Variant("MemProf sampled", "memprof", {"MEMPROF_SAMPLE": "512k"}),
+    Variant("heaptrack", "plain", prefix=["heaptrack", "-o", "heaptrack"], slow=True),
+    Variant("jemalloc", "plain", JEMALLOC),
+    Variant("jemalloc sampled", "plain",
+            JEMALLOC | {"MALLOC_CONF": "prof:true,prof_final:true"}, base="jemalloc"),
+    Variant("-fmemory-profile", "clang", slow=True),
+]
+
+
+@dataclass
+class Run:
+    seconds: float
+    rss_kib: int
+    profile_bytes: int
+    output: str
+
+
+class Bench:
+    def __init__(self, build: Path, rounds: int) -> None:
+        self.tools = build / "bin"
+        self.folder = build / "bench"
+        self.rounds = rounds
+        self.folder.mkdir(exist_ok=True)
+        version = subprocess.check_output([self.tools / "memprof-cc", "--version"], text=True)
+        self.clang = Path(re.findall(r"InstalledDir: (.*)", version)[0])
+
+    def compile(self, build: str, arguments: list[str], *flags: str) -> tuple[Path, float]:
+        source = SOURCES / arguments[0]
+        is_c = source.suffix == ".c"
+        compiler = (self.tools / ("memprof-cc" if is_c else "memprof-c++") if build == "memprof"
+                    else self.clang / ("clang" if is_c else "clang++"))
+        program = self.folder / f"{source.stem}-{build}{''.join(flags)}"
+        command = [str(compiler), "-O2", "-w", *flags, str(source), *arguments[1:], "-lm", "-o", str(program)]
+        command += [] if is_c else ["-std=c++20"]
+        command += ["-fmemory-profile"] if build == "clang" else []
+        start = time.perf_counter()
+        subprocess.run(command, check=True)
+        return program, time.perf_counter() - start
+
+    def run(self, command: list[str], env: dict[str, str]) -> Run:
+        """Runs in an empty folder: whatever is there afterwards is the profile."""
+        scratch = self.folder / "scratch"
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        settings = [f"{key}={value}" for key, value in ({"MEMPROF_OUTPUT": "profile"} | env).items()]
+        start = time.perf_counter()
+        # A child of Python's would start with Python's own peak RSS.
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", "env", *settings, *command],
+                              cwd=scratch, check=True, capture_output=True, text=True)
+        seconds = time.perf_counter() - start
+        size = sum(file.stat().st_size for file in scratch.iterdir())
+        return Run(seconds, int(done.stderr.split()[-1]), size, done.stdout)
+
+    def best(self, commands: list[list[str]], rounds: int) -> list[Run]:
+        turns = [[self.run(command, {}) for command in commands] for _ in range(rounds)]
+        return [min(runs, key=lambda run: run.seconds) for runs in zip(*turns)]
+
+
+def ratio(values: list[float], bases: list[float]) -> str:
+    """The ratio of the best runs, and the middle half of the rounds' own ratios."""
+    each = [value / base for value, base in zip(values, bases)]
+    low, _, high = statistics.quantiles(each, method="inclusive") if len(each) > 1 else each * 3
+    return f"{min(values) / min(bases):.2f} ({low:.2f}-{high:.2f})"
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_heading(title: str, *columns: str) -> None:
+    print(f"\n{title}\n")
+    print_row(*columns)
+    print_row(*["---"] * len(columns))
+
+
+def measure_workload(bench: Bench, name: str) -> None:
+    programs = {build: bench.compile(build, WORKLOADS[name])[0] for build in ("plain", "memprof", "clang")}
+    compiles: dict[str, list[float]] = {"plain": [], "memprof": []}
+    for _ in range(min(COMPILE_ROUNDS, bench.rounds)):
+        for build, times in compiles.items():
+            times.append(bench.compile(build, WORKLOADS[name], "-g")[1])
+
+    runs: dict[str, list[Run]] = {variant.name: [] for variant in VARIANTS}
+    for turn in range(bench.rounds):
+        for variant in VARIANTS:
+            if turn < SLOW_ROUNDS or not variant.slow:
+                run = bench.run([*variant.prefix, str(programs[variant.build])], variant.env)
+                runs[variant.name].append(run)
+                if runs["plain"][0].output not in run.output:
+                    sys.exit(f"{name} printed something else under {variant.name}")
+
+    plain = min(runs["plain"], key=lambda run: run.seconds)
+    print_heading(f"{name}: {plain.seconds:.2f} s and {plain.rss_kib / 1024:.1f} MiB plain",
+                  "Profiler", "Time", "Peak RSS", "Binary size", "Compile time", "Profile, KiB")
+    for variant in VARIANTS[1:]:
+        own, base = runs[variant.name], runs[variant.base]
+        print_row(variant.name + ("" if variant.base == "plain" else f", against {variant.base}"),
+                  ratio([run.seconds for run in own], [run.seconds for run in base]),
+                  ratio([run.rss_kib for run in own], [run.rss_kib for run in base]),
+                  f"{programs[variant.build].stat().st_size / programs['plain'].stat().st_size:.2f}",
+                  ratio(compiles["memprof"], compiles["plain"]) if variant.build == "memprof" else "",
+                  own[0].profile_bytes // 1024)
+
+
+def measure_scale(bench: Bench) -> None:
+    plain, profiled = (str(bench.compile(build, ["blocks.c"])[0]) for build in ("plain", "memprof"))
+    print_heading("What exact profiling adds for each block that is made, held and freed",
+                  "Live blocks", "Threads", "Nanoseconds", "Bytes")
+    for blocks, threads in ((10**6, 1), (10**7, 1), (10**8, 1), (10**7, 2), (10**7, 64)):
+        base, own = bench.best([[program, str(blocks), str(threads)] for program in (plain, profiled)], SLOW_ROUNDS)
+        print_row(f"{blocks:,}", threads, f"{(own.seconds - base.seconds) * 1e9 / blocks:.1f}",
+                  f"{(own.rss_kib - base.rss_kib) * 1024 / blocks:.1f}")
+
+    base, own = bench.best([[plain, "0", "0"], [profiled, "0", "0"]], 200)
+    print(f"\nAn empty program takes {(own.seconds - base.seconds) * 1e3:.2f} ms longer.")
+
+    json = str(bench.compile("memprof", WORKLOADS["json"])[0])
+    short, long = bench.best([[json, "10"], [json, "100"]], 1)
+    print(f"Ten times the rounds of json leave {long.profile_bytes / short.profile_bytes:.2f} times the profile.")
+
+    def totals(rate: str) -> list[int]:
+        bench.run([json], {"MEMPROF_SAMPLE": rate})
+        text = subprocess.check_output(
+            [bench.tools / "memprof", "export", "--format", "json", bench.folder / "scratch/profile"], text=True)
+        return [int(re.findall(rf'"{key}": ?(\d+)', text)[0]) for key in ("alloc_calls", "alloc_bytes", "peak_bytes")]
+
+    exact, sampled = totals("1"), [totals("64k") for _ in range(bench.rounds)]
+    for index, figure in enumerate(("calls", "bytes", "peak")):
+        errors = [run[index] / exact[index] - 1 for run in sampled]
+        print(f"Sampled at 64 KiB, json's {figure}: {min(errors):+.1%} to {max(errors):+.1%}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="utils/bench")
+    parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("parts", nargs="*", default=["workloads", "scale"])
+    parser.add_argument("--rounds", type=int, default=11)
+    parser.add_argument("--only", type=lambda names: names.split(","), default=list(WORKLOADS))
+    args = parser.parse_intermixed_args()
+    if unknown := {*args.parts} - {"workloads", "scale"} | {*args.only} - {*WORKLOADS}:
+        parser.error(f"no part or workload is named {', '.join(sorted(unknown))}")
+    if args.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    bench = Bench(args.build, args.rounds)
+    if "workloads" in args.parts:
+        for name in args.only:
+            measure_workload(bench, name)
+    if "scale" in args.parts:
+        measure_scale(bench)
+
+
+if __name__ == "__main__":
+    main()
