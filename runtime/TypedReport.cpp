@@ -27,7 +27,7 @@ using typed_report::Row;
 /// `Arena` is null for the heap.
 void printSection(Text &Out, const ArenaName *Arena) {
   FlatMap<const Type *, Row> ByType;
-  bool Estimated = false;
+  bool Estimated = !Arena && profileHeader().SampleBytes > 1;
   for (const Bucket *B = allBuckets(); B; B = B->Next) {
     if (B->Key.Arena != Arena)
       continue;

@@ -31,9 +31,15 @@ profile_test = (
     " && %expect %s %t.profiles; } && profile_test"
 )
 
+fresh_folder = (
+    "cd / && rm -rf %t.dir && mkdir -p %t.dir/profiles && cd %t.dir"
+    " && export MEMPROF_OUTPUT=profiles/%''p.mprof"
+)
+
 # lit applies these in order, so one may use those below it.
 config.substitutions += [
     ("%profile_test", profile_test),
+    ("%fresh_folder", fresh_folder),
     ("%expect", expect),
     ("%run", "env MEMPROF_OUTPUT=%t.mprof"),
     ("%cc", f"{build}/bin/memprof-cc"),

@@ -9,8 +9,13 @@
 #include <cstdlib>
 #include <new>
 
-struct Value { long tag, payload, parent; };
-struct Scope { Scope *outer; int depth; };
+struct Value {
+  long tag, payload, parent;
+};
+struct Scope {
+  Scope *outer;
+  int depth;
+};
 
 class Arena {
 public:
@@ -39,11 +44,13 @@ void *volatile sink;
 
 int main() {
   Arena arena;
-  // EXPECT: allocator=pass1 type=Value in=main:@+1 alloc_calls=1000 alloc_bytes=24000 live_calls=0
-  for (int i = 0; i < 1000; ++i) sink = arena.create<Value>();
+  // EXPECT: allocator=pass1 type=Value in=main:@+2 alloc_calls=1000 alloc_bytes=24000 live_calls=0
+  for (int i = 0; i < 1000; ++i)
+    sink = arena.create<Value>();
   arena.forget();
   // EXPECT: allocator=pass1 type=Scope alloc_calls=10 live_bytes=160
-  for (int i = 0; i < 10; ++i) sink = arena.create<Scope>();
+  for (int i = 0; i < 10; ++i)
+    sink = arena.create<Scope>();
   // EXPECT: in=allocate alloc_calls=6 alloc_bytes=28800
   // EXPECT: type=Value alloc_calls=0
   // EXPECT: type=Scope alloc_calls=0

@@ -13,7 +13,9 @@
 #include <vector>
 
 namespace geo {
-struct Point { double x, y; };
+struct Point {
+  double x, y;
+};
 } // namespace geo
 
 TEST(Path, ReservesOnce) {

@@ -9,10 +9,18 @@
 #include <memprof/memprof.h>
 #include <stdlib.h>
 
-struct Before { long a; };
-struct Paused { long a; };
-struct Sampled { char bytes[1 << 20]; };
-struct After { long a; };
+struct Before {
+  long a;
+};
+struct Paused {
+  long a;
+};
+struct Sampled {
+  char bytes[1 << 20];
+};
+struct After {
+  long a;
+};
 void *volatile sink, *volatile kept;
 
 int main(int argc, char **argv) {

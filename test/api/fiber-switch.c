@@ -8,8 +8,12 @@
 #include <stdlib.h>
 #include <ucontext.h>
 
-struct Page { long number; };
-struct Tick { long a, b; };
+struct Page {
+  long number;
+};
+struct Tick {
+  long a, b;
+};
 void *volatile sink;
 static ucontext_t scheduler, fiber;
 static _Alignas(16) char stack[1 << 16];

@@ -11,8 +11,12 @@
 #include <thread>
 #include <vector>
 
-struct Reply { long id; };
-struct Token { long start, length; };
+struct Reply {
+  long id;
+};
+struct Token {
+  long start, length;
+};
 void *volatile sink;
 
 int main() {

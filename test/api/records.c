@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct Row { long cells[4]; };
+struct Row {
+  long cells[4];
+};
 void *volatile rows[3];
 
 __attribute__((noinline)) static void load(void) {
@@ -30,10 +32,13 @@ int main(void) {
   memprof_read_stats(&stats);
 
   // CHECK: 2 records, 1 live, untouched 1, peak 192
-  printf("%zu records, %zu live, untouched %d, peak %lu\n", all, live, untouched, stats.heap_peak);
+  printf("%zu records, %zu live, untouched %d, peak %lu\n", all, live,
+         untouched, stats.heap_peak);
   // CHECK-NEXT: heap Row/32 tenant=blue: 3 calls, in use 2 calls 4 objects 128 bytes
   const memprof_record *r = records;
-  printf("%s %s/%lu %s=%s: %lu calls, in use %lu calls %lu objects %lu bytes\n", r->allocator, r->type, r->type_size, r->labels->key, r->labels->value, r->alloc_calls, r->inuse_calls, r->inuse_objects, r->inuse_bytes);
+  printf("%s %s/%lu %s=%s: %lu calls, in use %lu calls %lu objects %lu bytes\n",
+         r->allocator, r->type, r->type_size, r->labels->key, r->labels->value,
+         r->alloc_calls, r->inuse_calls, r->inuse_objects, r->inuse_bytes);
   // CHECK-NEXT: load {{.*}}records.c
   // CHECK-NEXT: main {{.*}}records.c
   for (const memprof_frame *f = r->stack; f; f = f->caller)
@@ -41,5 +46,6 @@ int main(void) {
   // CHECK-NEXT: up to 5: 1 made, 1 freed
   // CHECK-NEXT: up to 64: 3 made, 1 freed
   for (size_t i = 0; i < used; ++i)
-    printf("up to %lu: %lu made, %lu freed\n", classes[i].max_size, classes[i].mallocs, classes[i].frees);
+    printf("up to %lu: %lu made, %lu freed\n", classes[i].max_size,
+           classes[i].mallocs, classes[i].frees);
 }

@@ -8,11 +8,14 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-struct Item { long key, value; };
+struct Item {
+  long key, value;
+};
 void *volatile sink;
 
 static void make(int count) {
-  while (count--) sink = malloc(sizeof(struct Item));
+  while (count--)
+    sink = malloc(sizeof(struct Item));
 }
 
 static void *elsewhere(void *unused) {

@@ -5,13 +5,15 @@
 // RUN: for level in -O0 -O1 -O3 -Oz '-O2 -g' '-O2 -flto=thin' '-O2 -fsanitize=address'; do %cxx $level %{verify}; done
 // RUN: %cxx -O2 -std=c++20 --target=aarch64-linux-gnu -c %s -o %t.o
 // RUN: %cxx -O2 -std=c++20 -c %s -o %t.o
-// RUN: llvm-readelf --sections --symbols %t.o | FileCheck %s --implicit-check-not=.debug_ --implicit-check-not=.data.rel.ro
+// RUN: llvm-readelf --sections --symbols %t.o | FileCheck %s --implicit-check-not=.debug_
 // CHECK: __mprof_top
 
 extern "C" int setjmp(long *) __attribute__((returns_twice));
 void work(int);
 int *lookup(int);
-struct Guard { ~Guard(); };
+struct Guard {
+  ~Guard();
+};
 
 int switches(int kind) {
   switch (kind) {

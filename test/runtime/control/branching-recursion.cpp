@@ -5,8 +5,12 @@
 // RUN: %profile_test -O2
 
 #define NOINLINE __attribute__((noinline))
-struct Branch { void *left, *right; };
-struct Leaf { long value; };
+struct Branch {
+  void *left, *right;
+};
+struct Leaf {
+  long value;
+};
 void *volatile sink;
 
 // EXPECT: type=Leaf stack=makeLeaf<grow stack=plant<main$ alloc_calls=131072 alloc_bytes=1048576 records<=1000
@@ -38,7 +42,11 @@ static long fell(void *tree, int depth) {
 }
 
 // EXPECT: in=plant alloc_calls=262143 peak_bytes=3145712 live_calls=0
-NOINLINE static void plant() { void *root; grow(&root, 17); sink = root; }
+NOINLINE static void plant() {
+  void *root;
+  grow(&root, 17);
+  sink = root;
+}
 
 int main() {
   plant();

@@ -27,13 +27,23 @@ int runAll(void (*job)(int), int count) {
 }
 #else
 #define NOINLINE __attribute__((noinline))
-struct Request { long id, flags; };
-struct Summary { long failures; };
+struct Request {
+  long id, flags;
+};
+struct Summary {
+  long failures;
+};
 void *volatile sink;
 volatile int accepted;
 
-NOINLINE static void reject(int id) { if (id >= 0) throw id; }
-NOINLINE static void validate(int id) { reject(id); accepted = 1; }
+NOINLINE static void reject(int id) {
+  if (id >= 0)
+    throw id;
+}
+NOINLINE static void validate(int id) {
+  reject(id);
+  accepted = 1;
+}
 
 // EXPECT: type=Request in=job stack=main$ alloc_calls=100000 alloc_bytes=1600000 live_calls=0 records<=10
 // EXPECT: type=Request in=validate alloc_calls=0

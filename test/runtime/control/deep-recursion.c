@@ -13,13 +13,19 @@
 #include <stdlib.h>
 #define NOINLINE __attribute__((noinline))
 
-struct Link { struct Link *next; long depth; };
-struct Report { long sum; };
+struct Link {
+  struct Link *next;
+  long depth;
+};
+struct Report {
+  long sum;
+};
 void *volatile sink;
 
 // EXPECT: type=Link in=descend alloc_calls=100000 alloc_bytes=1600000 live_calls=0 records<=1000
 NOINLINE static struct Link *descend(long depth) {
-  if (!depth) return NULL;
+  if (!depth)
+    return NULL;
   struct Link *link = malloc(sizeof *link);
   link->next = descend(depth - 1);
   link->depth = depth;
@@ -28,7 +34,10 @@ NOINLINE static struct Link *descend(long depth) {
 }
 
 // EXPECT: type=Report stack=report<main$ alloc_calls=1 alloc_bytes=8
-NOINLINE static void report(void) { struct Report *summary = malloc(sizeof *summary); sink = summary; }
+NOINLINE static void report(void) {
+  struct Report *summary = malloc(sizeof *summary);
+  sink = summary;
+}
 
 int main(void) {
   long sum = 0;

@@ -6,21 +6,40 @@
 
 #include <functional>
 
-struct Event { long id; };
-struct Leaf { long a, b; };
+struct Event {
+  long id;
+};
+struct Leaf {
+  long a, b;
+};
 void *volatile sink;
 static volatile int steps;
 
-__attribute__((noinline)) static void apply(void (*step)()) { step(); steps = 1; }
+__attribute__((noinline)) static void apply(void (*step)()) {
+  step();
+  steps = 1;
+}
 
 // EXPECT: type=Event stack=third<apply<second<apply<first<apply<main$ alloc_calls=1
 static void third() { sink = new Event; }
-static void second() { apply(third); steps = 2; }
-static void first() { apply(second); steps = 3; }
+static void second() {
+  apply(third);
+  steps = 2;
+}
+static void first() {
+  apply(second);
+  steps = 3;
+}
 
 static void value(int depth);
-static void array(int depth) { value(depth - 1); steps = 4; }
-static void object(int depth) { value(depth - 1); steps = 5; }
+static void array(int depth) {
+  value(depth - 1);
+  steps = 4;
+}
+static void object(int depth) {
+  value(depth - 1);
+  steps = 5;
+}
 
 // EXPECT: type=Leaf in=array in=object stack=value<main$ alloc_calls=1022 records<=20
 // EXPECT: type=Leaf in=array not_in=object alloc_calls=1
@@ -35,7 +54,10 @@ static void value(int depth) {
 
 // EXPECT: type=int in=inner in=outer stack=main$ alloc_calls=1
 static void inner() { sink = new int; }
-static void outer() { std::function<void()>{inner}(); steps = 6; }
+static void outer() {
+  std::function<void()>{inner}();
+  steps = 6;
+}
 
 int main() {
   apply(first);

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <ucontext.h>
 
-struct Job { long id; };
+struct Job {
+  long id;
+};
 void *volatile sink;
 static ucontext_t scheduler, fiber;
 static _Alignas(16) char stack[1 << 18];

@@ -10,9 +10,13 @@
 #include <atomic>
 #include <thread>
 
-struct Read { long a; };
-struct Write { long a, b; };
-static std::atomic<void *> sink;
+struct Read {
+  long a;
+};
+struct Write {
+  long a, b;
+};
+std::atomic<void *> sink;
 static std::atomic<int> running(20);
 
 template <class T> __attribute__((noinline)) static void step() {

@@ -8,13 +8,21 @@
 
 #include <memprof/memprof.h>
 
-struct Note { long id; };
-struct Farewell { long id, time; };
-struct Hidden { long a, b, c; };
+struct Note {
+  long id;
+};
+struct Farewell {
+  long id, time;
+};
+struct Hidden {
+  long a, b, c;
+};
 void *volatile sink;
 static volatile int choice = 1;
 
-struct First { virtual ~First() = default; };
+struct First {
+  virtual ~First() = default;
+};
 struct Second {
   virtual ~Second() = default;
   virtual void act() = 0;
@@ -26,10 +34,14 @@ struct Both : First, Second {
   void act() override { sink = new Note; }
 };
 
-__attribute__((noinline)) static void make(int length) { sink = new char[length]; }
+__attribute__((noinline)) static void make(int length) {
+  sink = new char[length];
+}
 
 // EXPECT: stack=left_alone<main$ alloc_calls=1 alloc_bytes=24
-MEMPROF_NO_INSTRUMENT __attribute__((noinline)) static void left_alone() { sink = new Hidden; }
+MEMPROF_NO_INSTRUMENT __attribute__((noinline)) static void left_alone() {
+  sink = new Hidden;
+}
 
 int main() {
   Second *volatile both = new Both;

@@ -31,8 +31,12 @@ int protect(void (*job)(int), int count) {
   return failures;
 }
 #else
-struct Request { long id; };
-struct Summary { long failures, count; };
+struct Request {
+  long id;
+};
+struct Summary {
+  long failures, count;
+};
 void *volatile sink;
 
 // Some go deep enough to leave the shadow stack's first chunk.

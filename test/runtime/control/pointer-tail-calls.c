@@ -12,7 +12,9 @@ void *even(size_t left, size_t bytes);
 #ifdef OTHER
 void *odd(size_t left, size_t bytes) { return even(left - 1, bytes); }
 #else
-struct Near { long a; };
+struct Near {
+  long a;
+};
 void *volatile sink;
 
 __attribute__((noinline)) void *even(size_t left, size_t bytes) {

@@ -7,8 +7,12 @@
 #include <stdlib.h>
 #define NOINLINE __attribute__((noinline))
 
-struct Key { long value, rank; };
-struct Index { long first; };
+struct Key {
+  long value, rank;
+};
+struct Index {
+  long first;
+};
 enum { COUNT = 2000 };
 static struct Key *keys[COUNT];
 static int order[COUNT];
@@ -25,7 +29,9 @@ NOINLINE static long key_of(int item) {
   return keys[item]->value;
 }
 
-static int compare(const void *a, const void *b) { return (int)(key_of(*(const int *)a) - key_of(*(const int *)b)); }
+static int compare(const void *a, const void *b) {
+  return (int)(key_of(*(const int *)a) - key_of(*(const int *)b));
+}
 
 // EXPECT: type=Index stack=sort_all<main$ not_in=compare not_in=qsort alloc_calls=1 alloc_bytes=8
 NOINLINE static void sort_all(void) {
@@ -35,10 +41,12 @@ NOINLINE static void sort_all(void) {
 }
 
 int main(void) {
-  for (int i = 0; i < COUNT; ++i) order[i] = i;
+  for (int i = 0; i < COUNT; ++i)
+    order[i] = i;
   sort_all();
   for (int i = 0; i < COUNT; ++i) {
-    if (keys[order[i]]->value != i) return 1;
+    if (keys[order[i]]->value != i)
+      return 1;
     free(keys[order[i]]);
   }
 }

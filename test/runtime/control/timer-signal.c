@@ -9,21 +9,42 @@
 #include <sys/time.h>
 #define NOINLINE __attribute__((noinline))
 
-struct Left { long a, b; };
-struct Right { long a, b, c; };
+struct Left {
+  long a, b;
+};
+struct Right {
+  long a, b, c;
+};
 void *volatile sink;
 static volatile sig_atomic_t ticks, depth;
 
 // The handler does not allocate, but the compiler cannot know that.
 static void count_tick(void) { ++ticks; }
 static void (*volatile listener)(void) = count_tick;
-NOINLINE static void notify(void) { ++depth; listener(); --depth; }
-static void on_alarm(int number) { (void)number; ++depth; notify(); --depth; }
+NOINLINE static void notify(void) {
+  ++depth;
+  listener();
+  --depth;
+}
+static void on_alarm(int number) {
+  (void)number;
+  ++depth;
+  notify();
+  --depth;
+}
 
 // EXPECT: type=Left stack=make_left<batch<main$ alloc_calls=300000 alloc_bytes=4800000 temporary_calls=300000
-NOINLINE static void *make_left(void) { struct Left *left = malloc(sizeof *left); sink = left; return left; }
+NOINLINE static void *make_left(void) {
+  struct Left *left = malloc(sizeof *left);
+  sink = left;
+  return left;
+}
 // EXPECT: type=Right stack=make_right<batch<main$ alloc_calls=300000 alloc_bytes=7200000 live_calls=0
-NOINLINE static void *make_right(void) { struct Right *right = malloc(sizeof *right); sink = right; return right; }
+NOINLINE static void *make_right(void) {
+  struct Right *right = malloc(sizeof *right);
+  sink = right;
+  return right;
+}
 // EXPECT: in=on_alarm alloc_calls=0
 
 NOINLINE static void batch(void) {
@@ -36,9 +57,13 @@ NOINLINE static void batch(void) {
 int main(void) {
   struct itimerval often = {{0, 100}, {0, 100}}, never = {{0, 0}, {0, 0}};
   // No SA_RESTART: system calls that the timer interrupts fail with EINTR.
-  if (sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL)) return 1;
-  if (setitimer(ITIMER_REAL, &often, NULL)) return 2;
-  for (int i = 0; i < 3000; ++i) batch();
-  while (ticks < 10) {}
+  if (sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL))
+    return 1;
+  if (setitimer(ITIMER_REAL, &often, NULL))
+    return 2;
+  for (int i = 0; i < 3000; ++i)
+    batch();
+  while (ticks < 10) {
+  }
   return setitimer(ITIMER_REAL, &never, NULL) || depth;
 }

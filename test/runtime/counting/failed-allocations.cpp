@@ -11,8 +11,12 @@
 #define NOINLINE __attribute__((noinline))
 #define ERRNO (*static_cast<volatile int *>(&errno))
 
-struct Reserve { char bytes[1000]; };
-struct Afterwards { long a; };
+struct Reserve {
+  char bytes[1000];
+};
+struct Afterwards {
+  long a;
+};
 void *volatile sink;
 static volatile size_t tooMuch = PTRDIFF_MAX / 2, oddAlignment = 24;
 static Reserve *volatile reserve;
@@ -22,17 +26,21 @@ static volatile int handled;
 NOINLINE static bool failInC() {
   void *block = nullptr;
   ERRNO = 0;
-  if ((sink = malloc(tooMuch)) || ERRNO != ENOMEM) return false;
+  if ((sink = malloc(tooMuch)) || ERRNO != ENOMEM)
+    return false;
   ERRNO = 0;
-  if ((sink = calloc(tooMuch, 16)) || ERRNO != ENOMEM) return false; // the product overflows
-  return posix_memalign(&block, 64, tooMuch) == ENOMEM && posix_memalign(&block, oddAlignment, 8) == EINVAL && !block;
+  if ((sink = calloc(tooMuch, 16)) || ERRNO != ENOMEM)
+    return false; // the product overflows
+  return posix_memalign(&block, 64, tooMuch) == ENOMEM &&
+         posix_memalign(&block, oddAlignment, 8) == EINVAL && !block;
 }
 
 static void onExhaustion() {
   delete reserve;
   reserve = nullptr;
   handled = handled + 1;
-  if (handled == 3) std::set_new_handler(nullptr);
+  if (handled == 3)
+    std::set_new_handler(nullptr);
 }
 
 // Only the exception objects are allocated here.

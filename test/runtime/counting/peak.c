@@ -9,9 +9,15 @@
 
 #include <stdlib.h>
 
-struct Early { char bytes[100]; };
-struct Steady { char bytes[300]; };
-struct Late { char bytes[200]; };
+struct Early {
+  char bytes[100];
+};
+struct Steady {
+  char bytes[300];
+};
+struct Late {
+  char bytes[200];
+};
 void *volatile blocks[8], *volatile steady;
 
 int main(void) {

@@ -24,7 +24,10 @@ NOINLINE static void grow(size_t size) { block = realloc(block, size); }
 // EXPECT: stack=by_count<main$ alloc_calls=1 alloc_bytes=84 free_calls=1
 NOINLINE static void by_count(void) { block = reallocarray(block, 7, 12); }
 // EXPECT: in=refused alloc_calls=0
-NOINLINE static int refused(void) { char *volatile bigger = realloc(block, too_much); return !bigger; }
+NOINLINE static int refused(void) {
+  char *volatile bigger = realloc(block, too_much);
+  return !bigger;
+}
 // glibc frees the block and returns NULL.
 // EXPECT: in=to_zero alloc_calls=0
 NOINLINE static void to_zero(void) { block = realloc(block, nothing); }
@@ -37,11 +40,14 @@ int main(void) {
   strcpy(block, "contents");
   same_size();
   shrink();
-  for (size_t size = 1024; size <= 1048576; size *= 2) grow(size);
+  for (size_t size = 1024; size <= 1048576; size *= 2)
+    grow(size);
   by_count();
-  if (!refused() || strcmp(block, "contents")) return 1;
+  if (!refused() || strcmp(block, "contents"))
+    return 1;
   to_zero();
-  if (block) return 2;
+  if (block)
+    return 2;
   free(block);
   keep();
   return !refused();

@@ -11,8 +11,12 @@
 
 #include <stdlib.h>
 
-struct Small { long key, value; };
-struct Large { char bytes[1 << 20]; };
+struct Small {
+  long key, value;
+};
+struct Large {
+  char bytes[1 << 20];
+};
 void *volatile sink;
 
 int main(void) {

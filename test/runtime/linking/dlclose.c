@@ -19,29 +19,36 @@
 #include <unistd.h>
 
 #ifdef PART
-struct FRUIT { long weight, price; };
+struct FRUIT {
+  long weight, price;
+};
 __attribute__((noinline)) static void *GROW(void) {
   struct FRUIT *fruit = malloc(sizeof *fruit);
   fruit->weight = 1;
   return fruit;
 }
 void harvest(void **basket) {
-  for (int i = 0; i < 10; ++i) basket[i] = GROW();
+  for (int i = 0; i < 10; ++i)
+    basket[i] = GROW();
 }
 #else
 __attribute__((noinline)) static int visit(const char *path) {
   void *basket[10], *library = dlopen(path, RTLD_NOW);
-  if (!library) return 1;
+  if (!library)
+    return 1;
   ((void (*)(void **))dlsym(library, "harvest"))(basket);
-  if (dlclose(library) || dlopen(path, RTLD_NOW | RTLD_NOLOAD)) return 1; // it must really be gone
-  for (int i = 0; i < 10; ++i) free(basket[i]);
+  if (dlclose(library) || dlopen(path, RTLD_NOW | RTLD_NOLOAD))
+    return 1; // it must really be gone
+  for (int i = 0; i < 10; ++i)
+    free(basket[i]);
   return 0;
 }
 
 int main(void) {
   static const char *const paths[] = {"./apple.so", "./melon.so"};
   for (volatile int i = 0; i < 5; ++i)
-    if (visit(paths[i % 2])) return 1;
+    if (visit(paths[i % 2]))
+      return 1;
   return unlink(paths[0]) || unlink(paths[1]);
 }
 #endif

@@ -18,8 +18,12 @@
 // REDEFINE: %{opt} = -O2 -Xlinker --icf=all
 // RUN: %{check}
 
-struct Circle { long x, y; };
-struct Square { long x, y; };
+struct Circle {
+  long x, y;
+};
+struct Square {
+  long x, y;
+};
 void addCircle();
 void addSquare();
 extern void *volatile sink;
@@ -34,7 +38,10 @@ void addSquare() { sink = new Square; }
 
 // Nothing calls this, so the link succeeds only if the linker can still drop it.
 void definedNowhere(void *);
-void unused() { definedNowhere(new Circle); sink = nullptr; }
+void unused() {
+  definedNowhere(new Circle);
+  sink = nullptr;
+}
 #else
 static volatile int drawn;
 static void draw() {
@@ -44,7 +51,8 @@ static void draw() {
 }
 
 int main() {
-  for (int i = 0; i < 100; ++i) draw();
+  for (int i = 0; i < 100; ++i)
+    draw();
   return drawn != 100;
 }
 #endif

@@ -10,10 +10,18 @@
 
 #ifdef PART
 extern int news;
-void *operator new(size_t size) { ++news; return std::malloc(size); }
-void operator delete(void *block) noexcept { --news; std::free(block); }
+void *operator new(size_t size) {
+  ++news;
+  return std::malloc(size);
+}
+void operator delete(void *block) noexcept {
+  --news;
+  std::free(block);
+}
 #else
-struct Item { long a, b; };
+struct Item {
+  long a, b;
+};
 void *volatile sink;
 volatile int news, callocs;
 

@@ -29,7 +29,8 @@ static pthread_barrier_t loaded, unloaded;
 
 static void *use(void *value) {
   pthread_barrier_wait(&loaded);
-  for (int i = 0; i < 1000; ++i) value = increment(value);
+  for (int i = 0; i < 1000; ++i)
+    value = increment(value);
   pthread_barrier_wait(&loaded);
   pthread_barrier_wait(&unloaded); // the thread ends after the plugin has gone
   return value;
@@ -40,13 +41,16 @@ int main(void) {
   void *result;
   pthread_barrier_init(&loaded, NULL, 2);
   pthread_barrier_init(&unloaded, NULL, 2);
-  if (pthread_create(&thread, NULL, use, calloc(1, sizeof(long)))) return 1;
+  if (pthread_create(&thread, NULL, use, calloc(1, sizeof(long))))
+    return 1;
   void *plugin = dlopen("./plugin.so", RTLD_NOW);
-  if (!plugin) return puts(dlerror()), 2;
+  if (!plugin)
+    return puts(dlerror()), 2;
   increment = (long *(*)(long *))dlsym(plugin, "increment");
   pthread_barrier_wait(&loaded);
   pthread_barrier_wait(&loaded);
-  if (dlclose(plugin)) return 3;
+  if (dlclose(plugin))
+    return 3;
   pthread_barrier_wait(&unloaded);
   pthread_join(thread, &result);
   long total = *(long *)result;

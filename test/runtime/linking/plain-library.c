@@ -17,11 +17,16 @@ char *part_describe(void);
 void part_consume(void *block);
 
 #ifdef PART
-char *part_describe(void) { char *text = malloc(100); return strcpy(text, "described"); }
+char *part_describe(void) {
+  char *text = malloc(100);
+  return strcpy(text, "described");
+}
 void part_consume(void *block) { free(block); }
 #else
 #define NOINLINE __attribute__((noinline))
-struct Parcel { long weight, address; };
+struct Parcel {
+  long weight, address;
+};
 char *volatile sink;
 
 // EXPECT: stack=part_describe<borrow<main$ alloc_calls=10 alloc_bytes=1000 live_calls=0
@@ -33,14 +38,18 @@ NOINLINE static int borrow(void) {
 }
 
 // EXPECT: type=Parcel stack=hand_over<main$ alloc_calls=10 alloc_bytes=160 live_calls=0
-NOINLINE static void hand_over(void) { struct Parcel *parcel = malloc(sizeof *parcel); part_consume(parcel); }
+NOINLINE static void hand_over(void) {
+  struct Parcel *parcel = malloc(sizeof *parcel);
+  part_consume(parcel);
+}
 
 // EXPECT: stack=copy_name<main$ alloc_calls=10 alloc_bytes=60 live_calls=0
 NOINLINE static void copy_name(void) { part_consume(sink = strdup("hello")); }
 
 int main(void) {
   for (int i = 0; i < 10; ++i) {
-    if (borrow()) return 1;
+    if (borrow())
+      return 1;
     hand_over();
     copy_name();
   }

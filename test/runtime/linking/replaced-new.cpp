@@ -8,16 +8,23 @@
 #include <new>
 #define NOINLINE __attribute__((noinline))
 
-struct Widget { long a, b; };
-struct Cell { int value; };
-struct Spare { long a, b, c; };
+struct Widget {
+  long a, b;
+};
+struct Cell {
+  int value;
+};
+struct Spare {
+  long a, b, c;
+};
 void *volatile sink;
 static volatile int news, deletes;
 
 // The array, nothrow and sized forms are not replaced: the standard has them call these two.
 NOINLINE void *operator new(std::size_t size) {
   news = news + 1;
-  if (void *block = std::malloc(size ? size : 1)) return block;
+  if (void *block = std::malloc(size ? size : 1))
+    return block;
   throw std::bad_alloc();
 }
 NOINLINE void operator delete(void *block) noexcept {
@@ -26,11 +33,23 @@ NOINLINE void operator delete(void *block) noexcept {
 }
 
 // EXPECT: type=Widget stack=single<main$ alloc_calls=100 alloc_bytes=1600 live_calls=0
-NOINLINE static void single() { Widget *widget = new Widget; sink = widget; delete widget; }
+NOINLINE static void single() {
+  Widget *widget = new Widget;
+  sink = widget;
+  delete widget;
+}
 // EXPECT: stack=array<main$ alloc_calls=100 alloc_bytes=4000 live_calls=0
-NOINLINE static void array() { Cell *cells = new Cell[10]; sink = cells; delete[] cells; }
+NOINLINE static void array() {
+  Cell *cells = new Cell[10];
+  sink = cells;
+  delete[] cells;
+}
 // EXPECT: stack=quiet<main$ alloc_calls=100 alloc_bytes=2400 live_calls=0
-NOINLINE static void quiet() { Spare *spare = new (std::nothrow) Spare; sink = spare; delete spare; }
+NOINLINE static void quiet() {
+  Spare *spare = new (std::nothrow) Spare;
+  sink = spare;
+  delete spare;
+}
 // EXPECT: in=main alloc_calls=300 alloc_bytes=8000
 
 int main() {

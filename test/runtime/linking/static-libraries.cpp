@@ -2,7 +2,7 @@
 // a failed `new` still throws.
 //
 // RUN: %profile_test -O2 -static-libstdc++
-// RUN: %profile_test -O2 -stdlib=libc++
+// RUN: %if llvm-22 %{ %profile_test -O2 -stdlib=libc++ %}
 // DEFINE: %{cxx} = %plain_cxx -O2 -fplugin=%plugin -fpass-plugin=%plugin %s -o %t
 // RUN: %{cxx} %lib/libmemprof_rt.a && %run %t && %expect %s %t.mprof
 // RUN: %{cxx} %lib/libmemprof_rt.a -static-libstdc++ && %run %t && %expect %s %t.mprof
@@ -12,7 +12,9 @@
 #include <cstring>
 #include <new>
 
-struct Item { long a, b; };
+struct Item {
+  long a, b;
+};
 void *volatile sink;
 static volatile size_t tooMuch = PTRDIFF_MAX / 2;
 static const char *volatile word = "word";

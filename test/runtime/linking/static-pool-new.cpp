@@ -7,8 +7,12 @@
 #include <cstdlib>
 #include <new>
 
-struct Small { long a; };
-struct Large { char bytes[1000]; };
+struct Small {
+  long a;
+};
+struct Large {
+  char bytes[1000];
+};
 void *volatile sink;
 alignas(16) static char pool[4096];
 static size_t used;

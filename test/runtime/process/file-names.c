@@ -22,7 +22,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-struct Mark { long id; };
+struct Mark {
+  long id;
+};
 void *volatile sink;
 
 static void mark(void) { sink = malloc(sizeof(struct Mark)); }

@@ -16,8 +16,12 @@
 #include <string.h>
 #define NOINLINE __attribute__((noinline))
 
-struct Entry { long key, value; };
-struct LastWords { char text[40]; };
+struct Entry {
+  long key, value;
+};
+struct LastWords {
+  char text[40];
+};
 void *volatile sink;
 static int *volatile nowhere;
 
@@ -26,7 +30,8 @@ NOINLINE static void fill(void) {
   for (int i = 0; i < 1000; ++i) {
     struct Entry *entry = malloc(sizeof *entry);
     sink = entry;
-    if (i % 4 == 0) free(entry);
+    if (i % 4 == 0)
+      free(entry);
   }
 }
 
@@ -34,9 +39,12 @@ NOINLINE static void fill(void) {
 NOINLINE static void die(const char *how) {
   struct LastWords *words = malloc(sizeof *words);
   sink = words;
-  if (!strcmp(how, "abort")) abort();
-  if (!strcmp(how, "segv")) *nowhere = 1;
-  if (!strcmp(how, "kill")) raise(SIGKILL);
+  if (!strcmp(how, "abort"))
+    abort();
+  if (!strcmp(how, "segv"))
+    *nowhere = 1;
+  if (!strcmp(how, "kill"))
+    raise(SIGKILL);
 }
 
 int main(int argc, char **argv) {

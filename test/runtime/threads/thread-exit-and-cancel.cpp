@@ -8,17 +8,33 @@
 #include <unistd.h>
 #define NOINLINE __attribute__((noinline))
 
-struct Work { long id; };
-struct Log { long id, reason; };
+struct Work {
+  long id;
+};
+struct Log {
+  long id, reason;
+};
 void *volatile sink;
 static int logged, survived; // only one thread runs at a time
 
 // EXPECT: type=Log stack=writeLog<~Scope<quitter alloc_calls=100 alloc_bytes=1600 live_calls=0
 // EXPECT: type=Log stack=writeLog<~Scope<victim alloc_calls=100 alloc_bytes=1600 live_calls=0
-NOINLINE static void writeLog() { Log *log = new Log; sink = log; delete log; }
-struct Scope { ~Scope() { writeLog(); ++logged; } };
+NOINLINE static void writeLog() {
+  Log *log = new Log;
+  sink = log;
+  delete log;
+}
+struct Scope {
+  ~Scope() {
+    writeLog();
+    ++logged;
+  }
+};
 
-NOINLINE static void leave(void *result) { if (result) pthread_exit(result); }
+NOINLINE static void leave(void *result) {
+  if (result)
+    pthread_exit(result);
+}
 static void *quitter(void *result) {
   Scope scope;
   leave(result);
@@ -26,12 +42,20 @@ static void *quitter(void *result) {
 }
 
 // EXPECT: type=Work stack=doWork<victim alloc_calls=10000 alloc_bytes=80000 live_calls=0
-NOINLINE static void doWork() { Work *work = new Work; sink = work; delete work; }
-NOINLINE static void block() { for (;;) pause(); }
+NOINLINE static void doWork() {
+  Work *work = new Work;
+  sink = work;
+  delete work;
+}
+NOINLINE static void block() {
+  for (;;)
+    pause();
+}
 static void *victim(void *) {
   Scope scope;
   pthread_cancel(pthread_self()); // pending until the next cancellation point
-  for (int i = 0; i < 100; ++i) doWork();
+  for (int i = 0; i < 100; ++i)
+    doWork();
   ++survived;
   block();
   return nullptr;
@@ -40,12 +64,14 @@ static void *victim(void *) {
 static void *resultOf(void *(*body)(void *)) {
   pthread_t thread;
   void *result = nullptr;
-  if (!pthread_create(&thread, nullptr, body, &logged)) pthread_join(thread, &result);
+  if (!pthread_create(&thread, nullptr, body, &logged))
+    pthread_join(thread, &result);
   return result;
 }
 
 int main() {
   for (int i = 0; i < 100; ++i)
-    if (resultOf(quitter) != &logged || resultOf(victim) != PTHREAD_CANCELED) return 1;
+    if (resultOf(quitter) != &logged || resultOf(victim) != PTHREAD_CANCELED)
+      return 1;
   return logged != 200 || survived != 100;
 }

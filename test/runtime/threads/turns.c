@@ -5,9 +5,15 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-struct Base { char bytes[3000]; };
-struct Job { char bytes[2000]; };
-struct Later { char bytes[1500]; };
+struct Base {
+  char bytes[3000];
+};
+struct Job {
+  char bytes[2000];
+};
+struct Later {
+  char bytes[1500];
+};
 void *volatile sink;
 
 // EXPECT: type=Job alloc_calls=1 peak_bytes=2000 live_bytes=0

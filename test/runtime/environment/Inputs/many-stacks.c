@@ -4,7 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct Item { long id; };
+struct Item {
+  long id;
+};
 void *volatile sink;
 
 static void a0(void) { sink = malloc(sizeof(struct Item)); }
@@ -15,9 +17,9 @@ static void a0(void) { sink = malloc(sizeof(struct Item)); }
 static void b0(void) { a0(); }
 LEVEL(1, 0) LEVEL(2, 1) LEVEL(3, 2) LEVEL(4, 3) LEVEL(5, 4) LEVEL(6, 5)
 LEVEL(7, 6) LEVEL(8, 7) LEVEL(9, 8) LEVEL(10, 9) LEVEL(11, 10) LEVEL(12, 11)
-// clang-format on
+    // clang-format on
 
-int main(int argc, char **argv) {
+    int main(int argc, char **argv) {
   a12();
   puts("done");
   fflush(stdout);
