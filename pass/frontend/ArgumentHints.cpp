@@ -104,9 +104,18 @@ private:
     return Rest >= 0 && !(isSingle(Type) && Type->isRecordType());
   }
 
+  bool hasArrayBesides(QualType Type) const {
+    return llvm::any_of(Size.Terms, [&](const Term &Part) {
+      return Part.hasType() && !isByte(Part.Of) && Part.Of != Type &&
+             !Part.isFixed();
+    });
+  }
+
   bool isAtStart(QualType Type) const {
     if (isSingle(Type) && !Type->isRecordType())
       return false; // A length in front, most likely.
+    if (!Type->isRecordType() && hasArrayBesides(Type))
+      return false; // Scratch space, cut into several arrays.
     return Type == Pointee || llvm::is_contained(Call.Uses.Reinterpreted, Type);
   }
 

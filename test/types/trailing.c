@@ -74,4 +74,7 @@ int main(void) {
   // EXPECT: type=? in=main:@+1 alloc_bytes=32
   size_t *length = malloc(sizeof(size_t) + 8 * n);
   sink = length;
+  // EXPECT: type=? in=main:@+1 alloc_bytes=48
+  double *scratch = malloc(n * sizeof(double) + n * sizeof(long));
+  sink = scratch;
 }
