@@ -63,6 +63,19 @@ list_packages() {
   done | sed "s/N/${llvm:-${supported_llvms[0]}}/g" | xargs -n 1 | sort -u
 }
 
+# usage: confirm_removals PACKAGE...
+# Says what installing the packages would remove, and asks if someone can answer.
+confirm_removals() {
+  local removed answer
+  removed=$(apt-get --simulate install --no-install-recommends "$@" 2>/dev/null |
+    sed -n 's/^Remv \([^ ]*\).*/\1/p' | xargs) || return 0
+  [[ $removed ]] || return 0
+  say "that removes $removed"
+  [[ -t 0 ]] || return 0
+  read -r -p "Go on? [y/N] " answer
+  [[ $answer == [yY]* ]] || die "nothing was installed"
+}
+
 # usage: install_packages JOB...
 install_packages() {
   local wanted package missing=()
@@ -79,6 +92,7 @@ install_packages() {
   ((${#missing[@]})) || return 0
   say "installing ${missing[*]}"
   update_package_lists
+  confirm_removals "${missing[@]}"
   run_apt install --yes --no-install-recommends "${missing[@]}"
 }
 
