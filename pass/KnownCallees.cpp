@@ -97,6 +97,17 @@ bool isLibraryFunction(const Function &F) {
                                "_ZNSs", "__cxa_", "memprof_"}));
 }
 
+bool growsContainer(const CallBase &Call) {
+  constexpr StringLiteral Members[] = {"_M_realloc_",     "_M_mutate",
+                                       "_M_rehash",       "_M_push_back_aux",
+                                       "_back_slow_path", "__grow_by"};
+  const Function *Callee = calleeOf(Call);
+  return Callee && Callee->getName().starts_with("_ZNSt") &&
+         any_of(Members, [Callee](StringRef Member) {
+           return Callee->getName().contains(Member);
+         });
+}
+
 bool switchesFibers(const CallBase &Call) {
   static const StringSet<> Names =
       wordsOf("swapcontext setcontext jump_fcontext ontop_fcontext");

@@ -24,6 +24,9 @@ bool isAllocatorName(llvm::StringRef Name);
 /// A function of the C or C++ library, which will not jump back to its caller.
 bool isLibraryFunction(const llvm::Function &F);
 
+/// Whether the call is a standard container's path for when it is full.
+bool growsContainer(const llvm::CallBase &Call);
+
 /// Whether the call continues on another machine stack.
 bool switchesFibers(const llvm::CallBase &Call);
 

@@ -17,7 +17,19 @@ namespace mprof::pass {
 namespace {
 
 /// What one more region's code is worth, in entries of the function.
-constexpr double RegionSizeCost = 1.0 / 32;
+constexpr double RegionSizeCost = 1.0 / 32, RareRegionSizeCost = 1.0 / 256;
+
+/// A region is rare if it runs in fewer than this share of the function's
+/// calls.
+constexpr double RareShare = 1.0 / 16;
+
+/// The optimiser guesses that a container grows at about every other insertion.
+constexpr double GrowthDiscount = 1.0 / 16;
+
+struct Head {
+  BasicBlock *Block;
+  bool IsRare;
+};
 
 using FirstCallMap = DenseMap<BasicBlock *, CallBase *>;
 
@@ -28,7 +40,7 @@ SmallVector<Region, 2> regionPerCall(ArrayRef<CallBase *> Calls) {
     BasicBlock *Block = Call->getParent()->splitBasicBlock(Call);
     if (!Call->isTerminator())
       Block->splitBasicBlock(Call->getNextNode());
-    Regions.push_back({Block});
+    Regions.push_back({{Block}});
   }
   return Regions;
 }
@@ -41,8 +53,8 @@ bool hasUncontrolledEdges(const Function &F, ArrayRef<CallBase *> Calls) {
          });
 }
 
-SmallVector<BasicBlock *> cheapestHeads(Function &F, DominatorTree &Tree,
-                                        const FirstCallMap &FirstCalls) {
+SmallVector<Head> cheapestHeads(Function &F, DominatorTree &Tree,
+                                const FirstCallMap &FirstCalls) {
   const LoopInfo Loops(Tree);
   const BranchProbabilityInfo Branches(F, Loops, nullptr, &Tree);
   const BlockFrequencyInfo Frequencies(F, Branches, Loops);
@@ -50,27 +62,32 @@ SmallVector<BasicBlock *> cheapestHeads(Function &F, DominatorTree &Tree,
       static_cast<double>(Frequencies.getEntryFreq().getFrequency());
 
   DenseMap<const DomTreeNode *, double> Costs;
-  SmallPtrSet<const DomTreeNode *, 16> BestWhole;
+  DenseMap<const DomTreeNode *, Head> BestWhole;
   for (DomTreeNode *Node : post_order(Tree.getRootNode())) {
     double InParts = 0;
     for (const DomTreeNode *Child : Node->children())
       InParts += Costs[Child];
-    const auto Runs = static_cast<double>(
-        Frequencies.getBlockFreq(Node->getBlock()).getFrequency());
-    const double Whole = Runs / Entries + RegionSizeCost;
-    const bool UseWhole =
-        FirstCalls.contains(Node->getBlock()) || Whole < InParts;
+    const CallBase *First = FirstCalls.lookup(Node->getBlock());
+    double Runs =
+        static_cast<double>(
+            Frequencies.getBlockFreq(Node->getBlock()).getFrequency()) /
+        Entries;
+    const bool IsRare = Runs < RareShare;
+    if (First && growsContainer(*First))
+      Runs *= GrowthDiscount;
+    const double Whole = Runs + (IsRare ? RareRegionSizeCost : RegionSizeCost);
+    const bool UseWhole = First || Whole < InParts;
     Costs[Node] = UseWhole ? Whole : InParts;
     if (UseWhole)
-      BestWhole.insert(Node);
+      BestWhole[Node] = {Node->getBlock(), IsRare};
   }
 
-  SmallVector<BasicBlock *> Heads;
+  SmallVector<Head> Heads;
   SmallVector<DomTreeNode *> Work = {Tree.getRootNode()};
   while (!Work.empty()) {
     DomTreeNode *Node = Work.pop_back_val();
-    if (BestWhole.contains(Node))
-      Heads.push_back(Node->getBlock());
+    if (const auto Whole = BestWhole.find(Node); Whole != BestWhole.end())
+      Heads.push_back(Whole->second);
     else
       append_range(Work, Node->children());
   }
@@ -100,14 +117,15 @@ SmallVector<Region, 2> chooseRegions(Function &F, ArrayRef<CallBase *> Calls) {
   }
 
   DominatorTree Tree(F);
-  SmallVector<BasicBlock *> Heads = {&F.getEntryBlock()};
-  if (!FirstCalls.contains(Heads.front()) && !F.hasOptNone() &&
+  SmallVector<Head> Heads = {
+      {&F.getEntryBlock(), F.hasOptNone() || F.hasMinSize()}};
+  if (!FirstCalls.contains(&F.getEntryBlock()) && !F.hasOptNone() &&
       !hasUncontrolledEdges(F, Calls))
     Heads = cheapestHeads(F, Tree, FirstCalls);
 
   SmallVector<Region, 2> Regions;
-  for (BasicBlock *Head : Heads) {
-    Region &Blocks = Regions.emplace_back();
+  for (const auto [Head, IsRare] : Heads) {
+    auto &Blocks = Regions.emplace_back(Region{{}, IsRare}).Blocks;
     Tree.getDescendants(Head, Blocks);
     Instruction *Start = FirstCalls.lookup(Head);
     if (!Start)

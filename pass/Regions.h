@@ -20,8 +20,12 @@ class Function;
 
 namespace mprof::pass {
 
-/// The first block dominates the others. The slot is taken where it starts.
-using Region = llvm::SmallVector<llvm::BasicBlock *, 8>;
+struct Region {
+  /// The first dominates the others. The slot is taken where it starts.
+  llvm::SmallVector<llvm::BasicBlock *, 8> Blocks;
+  /// Its size matters more than its speed.
+  bool IsRare = false;
+};
 
 /// Returns disjoint regions that cover the reachable `Calls`. Splits blocks.
 llvm::SmallVector<Region, 2>

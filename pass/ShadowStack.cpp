@@ -42,9 +42,9 @@ bool catchesEverything(const LandingPadInst &Pad) {
 class FrameInstrumenter {
 public:
   FrameInstrumenter(Function &F, ArrayRef<CallBase *> NeedSlot) : F(F) {
-    for (Region &Blocks : chooseRegions(F, NeedSlot)) {
+    for (auto &[Blocks, IsRare] : chooseRegions(F, NeedSlot)) {
       Instruction &Start = Blocks.front()->front();
-      Value *Slot = takeSlot(Start);
+      Value *Slot = IsRare ? takeSlotOutOfLine(Start) : takeSlot(Start);
       Blocks.front() = Start.getParent();
       for (BasicBlock *Block : Blocks)
         Slots[Block] = Slot;

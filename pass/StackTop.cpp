@@ -17,23 +17,36 @@ using namespace llvm;
 namespace mprof::pass {
 namespace {
 
-/// A fiber may wake on another thread, so the address must not be kept across
-/// a call. x86-64 reads %fs at each access; AArch64 has to be made to.
+Value *runAssembly(IRBuilder<> &Builder, Type *Result, StringRef Code,
+                   StringRef Constraints) {
+  CallInst *Call =
+      Builder.CreateCall(InlineAsm::get(FunctionType::get(Result, false), Code,
+                                        Constraints, /*hasSideEffects=*/true));
+  Call->setDoesNotThrow();
+  return Call;
+}
+
+/// A fiber may wake on another thread, so the address must not be kept across a
+/// call. Assembly sees to that, and so also frees a register.
 Value *addressOfTop(IRBuilder<> &Builder) {
-  Module &M = *Builder.GetInsertBlock()->getModule();
+  Function &F = *Builder.GetInsertBlock()->getParent();
+  Module &M = *F.getParent();
   PointerType *Pointer = Builder.getPtrTy();
-  if (Triple(M.getTargetTriple()).isAArch64()) {
-    auto *Type = FunctionType::get(StructType::get(Pointer, Pointer), false);
-    CallInst *Asm = Builder.CreateCall(
-        InlineAsm::get(Type,
-                       "adrp $1, :gottprel:__mprof_top\n"
-                       "ldr $1, [$1, :gottprel_lo12:__mprof_top]\n"
-                       "mrs $0, tpidr_el0\n"
-                       "add $0, $0, $1",
-                       "=r,=r", /*hasSideEffects=*/true));
-    Asm->setDoesNotThrow();
-    return Builder.CreateExtractValue(Asm, 0);
-  }
+  const Triple Target(M.getTargetTriple());
+  if (Target.isAArch64())
+    return Builder.CreateExtractValue(
+        runAssembly(Builder, StructType::get(Pointer, Pointer),
+                    "adrp $1, :gottprel:__mprof_top\n"
+                    "ldr $1, [$1, :gottprel_lo12:__mprof_top]\n"
+                    "mrs $0, tpidr_el0\n"
+                    "add $0, $0, $1",
+                    "=r,=r"),
+        0);
+  // Unoptimised code keeps nothing across calls, and compiles faster without.
+  constexpr unsigned FsSegment = 257;
+  if (Target.getArch() == Triple::x86_64 && !F.hasOptNone())
+    return runAssembly(Builder, Builder.getPtrTy(FsSegment),
+                       "movq __mprof_top@GOTTPOFF(%rip), $0", "=r");
   constexpr StringLiteral Name = "__mprof_top";
   if (GlobalVariable *Top = M.getNamedGlobal(Name))
     return Top;
@@ -42,18 +55,30 @@ Value *addressOfTop(IRBuilder<> &Builder) {
                             GlobalValue::InitialExecTLSModel);
 }
 
-/// Calls __mprof_next_chunk and saves the registers itself, so that the rare
-/// call costs the function around it none.
+/// Returns an empty helper that saves the registers itself, so that a rare call
+/// of it costs the function around it none.
+Function *createSavingHelper(Module &M, StringRef Name, FunctionType *Type) {
+  Function *Helper = createSharedHelper(M, Name, Type);
+  const Triple Target(M.getTargetTriple());
+  if (Target.getArch() == Triple::x86_64 || Target.isAArch64())
+    Helper->setCallingConv(CallingConv::PreserveMost);
+  return Helper;
+}
+
+Value *callHelper(IRBuilder<> &Builder, Function *Helper,
+                  ArrayRef<Value *> Arguments) {
+  CallInst *Call = Builder.CreateCall(Helper, Arguments);
+  Call->setCallingConv(Helper->getCallingConv());
+  return Call;
+}
+
 Function *nextChunkHelper(Module &M) {
   constexpr StringLiteral Name = "__mprof_next_chunk_saving";
   if (Function *Helper = M.getFunction(Name))
     return Helper;
   PointerType *Pointer = PointerType::getUnqual(M.getContext());
   auto *Type = FunctionType::get(Pointer, {Pointer}, false);
-  Function *Helper = createSharedHelper(M, Name, Type);
-  const Triple Target(M.getTargetTriple());
-  if (Target.getArch() == Triple::x86_64 || Target.isAArch64())
-    Helper->setCallingConv(CallingConv::PreserveMost);
+  Function *Helper = createSavingHelper(M, Name, Type);
   IRBuilder<> Builder(&Helper->front());
   Builder.CreateRet(Builder.CreateCall(
       runtimeFunction(M, "__mprof_next_chunk", Type), Helper->getArg(0)));
@@ -83,7 +108,9 @@ Value *maskAddress(IRBuilder<> &Builder, Value *Address, uint64_t Mask) {
 Value *takeSlot(Instruction &At) {
   IRBuilder<> Builder(&At);
   BasicBlock *Head = At.getParent();
-  Value *Top = loadTop(Builder);
+  Value *Address = addressOfTop(Builder);
+  Value *Top =
+      Builder.CreateLoad(Builder.getPtrTy(), Address, /*isVolatile=*/true);
   Value *AtChunkEnd =
       Builder.CreateIsNull(maskAddress(Builder, Top, abi::ChunkBytes - 1));
   Instruction *Rare = SplitBlockAndInsertIfThen(
@@ -91,16 +118,29 @@ Value *takeSlot(Instruction &At) {
       MDBuilder(At.getContext()).createUnlikelyBranchWeights());
 
   Builder.SetInsertPoint(Rare);
-  Function *Helper = nextChunkHelper(*At.getModule());
-  CallInst *Next = Builder.CreateCall(Helper, Top);
-  Next->setCallingConv(Helper->getCallingConv());
+  Value *Next = callHelper(Builder, nextChunkHelper(*At.getModule()), Top);
 
   Builder.SetInsertPoint(&At);
   PHINode *Slot = Builder.CreatePHI(Top->getType(), 2, "mprof.slot");
   Slot->addIncoming(Top, Head);
   Slot->addIncoming(Next, Rare->getParent());
-  storeTopAbove(Builder, Slot);
+  Builder.CreateStore(Builder.CreateConstGEP1_32(Top->getType(), Slot, 1),
+                      Address, /*isVolatile=*/true);
   return Slot;
+}
+
+Value *takeSlotOutOfLine(Instruction &At) {
+  constexpr StringLiteral Name = "__mprof_take_slot";
+  IRBuilder<> Builder(&At);
+  Function *Helper = At.getModule()->getFunction(Name);
+  if (!Helper) {
+    Helper = createSavingHelper(*At.getModule(), Name,
+                                FunctionType::get(Builder.getPtrTy(), false));
+    ReturnInst *Return = IRBuilder<>(&Helper->front())
+                             .CreateRet(PoisonValue::get(Builder.getPtrTy()));
+    Return->setOperand(0, takeSlot(*Return));
+  }
+  return callHelper(Builder, Helper, {});
 }
 
 FunctionCallee runtimeFunction(Module &M, StringRef Name, FunctionType *Type) {
@@ -127,7 +167,7 @@ Function *createSharedHelper(Module &M, const Twine &Name, FunctionType *Type) {
   Helper->setVisibility(GlobalValue::HiddenVisibility);
   Helper->setComdat(M.getOrInsertComdat(Helper->getName()));
   for (const auto Kind :
-       {Attribute::NoInline, Attribute::NoUnwind, Attribute::Cold,
+       {Attribute::NoInline, Attribute::NoUnwind, Attribute::OptimizeForSize,
         Attribute::DisableSanitizerInstrumentation})
     Helper->addFnAttr(Kind);
   Helper->addFnAttr(SkipAttribute);

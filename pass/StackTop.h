@@ -21,6 +21,9 @@ void storeTopAbove(llvm::IRBuilder<> &Builder, llvm::Value *Slot);
 /// Takes the next slot just before `At`, whose block is split for that.
 llvm::Value *takeSlot(llvm::Instruction &At);
 
+/// The same by a call: smaller, and slower.
+llvm::Value *takeSlotOutOfLine(llvm::Instruction &At);
+
 llvm::Value *maskAddress(llvm::IRBuilder<> &Builder, llvm::Value *Address,
                          uint64_t Mask);
 

@@ -43,10 +43,12 @@ BlockEntry *BlockTable::findOrAdd(const void *Block) {
       return nullptr;
     // The last granule needs room for a large size too.
     const size_t Entries = (OffsetBits >> GranuleShift) + 3;
-    Found.Entries = static_cast<BlockEntry *>(
-        mapUninheritedPages(Entries * sizeof(BlockEntry)));
-    if (!Found.Entries)
+    void *Pages = mapUninheritedPages(Entries * sizeof(BlockEntry));
+    if (!Pages)
       return nullptr;
+    Found.Base =
+        reinterpret_cast<uintptr_t>(Pages) -
+        ((Address & ~(OffsetBits | 15)) >> GranuleShift) * sizeof(BlockEntry);
     ++LeafCount;
     storeRelease(Found.Tag, tagOf(Address));
   }

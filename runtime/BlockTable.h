@@ -102,15 +102,17 @@ private:
 
   struct Leaf {
     uintptr_t Tag;
-    BlockEntry *Entries;
+    uintptr_t Base; ///< Where the entry of address 0 would be.
   };
 
   static uintptr_t tagOf(uintptr_t Address) { return Address | OffsetBits; }
+  /// Neighbouring leaves are neighbours here, and the low bits count too.
   static size_t indexOf(uintptr_t Tag) {
-    return Tag * 0x9e3779b97f4a7c15 >> (64 - DirectoryBits);
+    return (Tag * 0x10000001 >> 24) % (size_t{1} << DirectoryBits);
   }
   BlockEntry *entryIn(const Leaf &In, uintptr_t Address) const {
-    return In.Entries + ((Address & OffsetBits) >> GranuleShift);
+    return reinterpret_cast<BlockEntry *>(In.Base + (Address >> GranuleShift) *
+                                                        sizeof(BlockEntry));
   }
   Leaf &leafFor(uintptr_t Tag) const;
 

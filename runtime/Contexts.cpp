@@ -10,7 +10,7 @@ namespace mprof::rt {
 namespace {
 
 /// The `From` of an edge that was removed. A search goes on past it.
-constexpr ContextId Removed = ~ContextId{0};
+constexpr ContextId Removed = 2;
 
 /// Saves hashing a function's name for each new context that it appears in.
 struct DescribedFunction {
@@ -25,7 +25,7 @@ struct DescribedFunction {
 
 InternTable<DescribedFunction> DescribedFunctions;
 InternTable<Context> Contexts;
-IndexTable<const Context> ContextsById;
+IndexTable<const Context> ContextsByNumber;
 size_t EdgeCount;
 
 const Function *functionOf(const abi::Frame &Frame) {
@@ -44,7 +44,7 @@ const Context *internContext(const Context &Wanted) {
         Found->Callee
             ? pushFrame(Found->Stack, internFunction(Found->Callee, nullptr), 0)
             : Found->Stack;
-    Found->Id = ContextsById.add(Found);
+    Found->Id = idOfContext(ContextsByNumber.add(Found));
   }
   return Found && Found->Id != NoContext ? Found : nullptr;
 }
@@ -76,43 +76,47 @@ const Context *enterSite(const Context &Outer, const abi::Site &Site) {
   return internContext(Inner);
 }
 
+bool isInUse(const Edge &E) { return E.From && E.From != Removed; }
+
 void placeEdge(EdgeTable &Table, const Edge &Added) {
-  for (size_t I = EdgeTable::hash(Added.From, Added.Site);; ++I) {
-    Edge &At = Table.edges()[I & Table.Mask];
-    if (At.From != NoContext && At.From != Removed)
-      continue;
-    EdgeCount += At.From == NoContext;
-    At.Site = Added.Site;
-    At.To = Added.To;
-    storeRelease(At.From, Added.From);
-    return;
-  }
+  size_t Offset = EdgeTable::hash(Added.From, Added.Site);
+  while (isInUse(Table.at(Offset)))
+    Offset += sizeof(Edge);
+  Edge &Free = Table.at(Offset);
+  EdgeCount += !Free.From;
+  Free.Site = Added.Site;
+  Free.To = Added.To;
+  storeRelease(Free.From, Added.From);
 }
 
 bool growEdges() {
-  const size_t Capacity = Edges ? 2 * (Edges->Mask + 1) : 512;
-  auto *Larger = static_cast<EdgeTable *>(allocateForever(
-      sizeof(EdgeTable) + Capacity * sizeof(Edge), alignof(EdgeTable)));
+  const size_t Bytes = Edges ? 2 * Edges->edges().size_bytes() : 16384;
+  auto *Larger = static_cast<EdgeTable *>(
+      allocateForever(sizeof(EdgeTable) + Bytes, alignof(EdgeTable)));
   if (!Larger)
     return false;
-  Larger->Mask = Capacity - 1;
+  Larger->OffsetMask = Bytes - sizeof(Edge);
   EdgeCount = 0;
-  for (size_t I = 0; Edges && I <= Edges->Mask; ++I)
-    if (const Edge &E = Edges->edges()[I];
-        E.From != NoContext && E.From != Removed)
-      placeEdge(*Larger, E);
+  if (Edges)
+    for (const Edge &E : Edges->edges())
+      if (isInUse(E))
+        placeEdge(*Larger, E);
   storeRelease(Edges, Larger);
   return true;
 }
 
+const Context &contextOf(ContextId Id) {
+  return *ContextsByNumber.find(numberOfContext(Id));
+}
+
 MEMPROF_COLD ContextId addEdge(ContextId From, Slot Site) {
   const RuntimeLock Locked;
-  if (const ContextId Known = Edges->follow(From, Site))
-    return Known;
-  const Context *To = enterSite(*ContextsById.find(From),
-                                *reinterpret_cast<const abi::Site *>(Site));
-  // A table that is two thirds empty seldom needs a second probe.
-  if (!To || (3 * EdgeCount > Edges->Mask && !growEdges())) {
+  if (const Edge *Known = Edges->find(From, Site))
+    return Known->To;
+  const Context *To =
+      enterSite(contextOf(From), *reinterpret_cast<const abi::Site *>(Site));
+  // A table that is mostly empty seldom needs a second probe.
+  if (!To || (4 * EdgeCount > Edges->edges().size() && !growEdges())) {
     warnOfNoMemory();
     return RootContext;
   }
@@ -122,11 +126,11 @@ MEMPROF_COLD ContextId addEdge(ContextId From, Slot Site) {
 
 ContextId follow(ContextId From, Slot Site) {
   // A signal handler can see a slot that was never written; and two fibers that
-  // share a stack by mistake can tag each other's.
-  if (!Site || isTag(Site))
+  // share a stack by mistake can write ids into each other's.
+  if (!Site || isContext(Site))
     return From;
-  const ContextId Known = loadAcquire(Edges)->follow(From, Site);
-  return Known ? Known : addEdge(From, Site);
+  const Edge *Known = loadAcquire(Edges)->find(From, Site);
+  return Known ? Known->To : addEdge(From, Site);
 }
 
 } // namespace
@@ -140,14 +144,14 @@ ContextId contextBelow(Slot *Top) {
     return RootContext;
   Chunk *In = chunkBelow(Top);
   Slot *At = Top - 1;
-  while (!isTag(*At) || contextIn(*At) == NoContext) {
+  while (!isContext(*At) || *At == NoContext) {
     if (At == &In->Floor) {
       In = In->Outer;
       At = In->end();
     }
     --At;
   }
-  ContextId Id = contextIn(*At);
+  ContextId Id = *At;
   while (++At != Top) {
     if (At == In->end()) {
       In = In->Inner;
@@ -155,19 +159,21 @@ ContextId contextBelow(Slot *Top) {
       continue;
     }
     Id = follow(Id, *At);
-    *At = tagOf(Id);
+    *At = Id;
   }
   return Id;
 }
 
 const Context &contextAt(ContextId Outer, Slot Site) {
-  return *ContextsById.find(follow(Outer, Site));
+  return contextOf(follow(Outer, Site));
 }
 
 void forgetSitesIn(uintptr_t Start, uintptr_t End) {
   const RuntimeLock Locked;
-  for (size_t I = 0; Edges && I <= Edges->Mask; ++I)
-    if (Edge &E = Edges->edges()[I]; E.Site >= Start && E.Site < End)
+  if (!Edges)
+    return;
+  for (Edge &E : Edges->edges())
+    if (E.Site >= Start && E.Site < End)
       storeRelease(E.From, Removed);
   DescribedFunctions.forEach([Start, End](DescribedFunction &Known) {
     const auto Address = reinterpret_cast<uintptr_t>(Known.Descriptor);

@@ -32,7 +32,7 @@ struct Context {
   }
 };
 
-/// `From` is written last. It is NoContext in an empty edge.
+/// `From` is written last. It is 0 in an empty edge.
 struct Edge {
   Slot Site;
   ContextId From, To;
@@ -40,22 +40,30 @@ struct Edge {
 
 /// Open addressing. A table that was outgrown stays valid for its readers.
 struct alignas(sizeof(Edge)) EdgeTable {
-  size_t Mask;
+  size_t OffsetMask; ///< The offset of the last edge, in bytes.
 
-  Edge *edges() { return reinterpret_cast<Edge *>(this + 1); }
-
-  MEMPROF_INLINE static size_t hash(ContextId From, Slot Site) {
-    return (Site * 0x9e3779b97f4a7c15 >> 32) + size_t{From} * 9;
+  std::span<Edge> edges() {
+    return {reinterpret_cast<Edge *>(this + 1), OffsetMask / sizeof(Edge) + 1};
   }
 
-  MEMPROF_INLINE ContextId follow(ContextId From, Slot Site) {
-    for (size_t I = hash(From, Site);; ++I) {
-      const Edge &At = edges()[I & Mask];
-      const ContextId Found = loadAcquire(At.From);
-      if (Found == From && At.Site == Site) [[likely]]
-        return At.To;
-      if (Found == NoContext)
-        return NoContext;
+  /// The offset to start looking at. Ids step by 2 and sites by 4.
+  MEMPROF_INLINE static size_t hash(Slot From, Slot Site) {
+    return From * (sizeof(Edge) / 2) + Site * (sizeof(Edge) / 4);
+  }
+
+  MEMPROF_INLINE Edge &at(size_t Offset) {
+    return *reinterpret_cast<Edge *>(reinterpret_cast<char *>(this + 1) +
+                                     (Offset & OffsetMask));
+  }
+
+  MEMPROF_INLINE const Edge *find(Slot From, Slot Site) {
+    for (size_t Offset = hash(From, Site);; Offset += sizeof(Edge)) {
+      const Edge &Tried = at(Offset);
+      const ContextId Found = loadAcquire(Tried.From);
+      if (Found == From && Tried.Site == Site) [[likely]]
+        return &Tried;
+      if (!Found)
+        return nullptr;
     }
   }
 };
@@ -65,24 +73,24 @@ MEMPROF_LOCAL inline EdgeTable *Edges;
 /// Returns false when memory has run out.
 bool startContexts();
 
-/// The context of the slots below `Top`, if it takes no new edge and no other
-/// chunk; else NoContext.
-MEMPROF_INLINE ContextId knownContextBelow(Slot *Top) {
+/// Finds the context of the slots below `Top`. Fails, or gives NoContext, if
+/// that takes a new edge or another chunk.
+MEMPROF_INLINE bool findContextBelow(Slot *Top, Slot &Id) {
   Slot *At = Top - 1;
-  if (isTag(*At))
-    return contextIn(*At);
+  if (isContext(Id = *At))
+    return true;
   do
-    --At;
-  while (!isTag(*At));
-  ContextId Id = contextIn(*At);
+    Id = *--At;
+  while (!isContext(Id));
   EdgeTable &Table = *loadAcquire(Edges);
-  for (++At; At != Top; ++At) {
-    Id = Table.follow(Id, *At);
-    if (Id == NoContext) [[unlikely]]
-      return NoContext;
-    *At = tagOf(Id);
-  }
-  return Id;
+  ++At;
+  do {
+    const Edge *Next = Table.find(Id, *At);
+    if (!Next) [[unlikely]]
+      return false;
+    *At = Id = Next->To;
+  } while (++At != Top);
+  return true;
 }
 
 /// The slots that are frames of a block made at `Site` end here.

@@ -22,18 +22,6 @@ uint64_t weightOf(Timing How) {
 
 } // namespace
 
-void countRemoteFree(format::Bucket &B, size_t Size) {
-  const uint64_t Epoch = loadRelaxed(profileHeader().Peak.Epoch);
-  if (loadRelaxed(B.RemoteEpoch) != Epoch) {
-    B.RemoteAtPeak = B.RemoteFreed;
-    storeRelease(B.RemoteEpoch, Epoch);
-  }
-  if (format::liveIn(B).Bytes > B.MaxBytes)
-    noteMaximum(B);
-  addAtomically(B.RemoteFreed.Calls, 1);
-  addAtomically(B.RemoteFreed.Bytes, Size);
-}
-
 Timing startLifetime(format::Bucket &B) {
   if (B.Own.UntilTimed > 0) {
     --B.Own.UntilTimed;

@@ -54,7 +54,19 @@ MEMPROF_INLINE void countOwnFree(format::Bucket &B, size_t Size,
   B.Own.Temporaries += IsTemporary;
 }
 
-void countRemoteFree(format::Bucket &B, size_t Size);
+/// By any other thread.
+inline void countRemoteFree(format::Bucket &B, size_t Size) {
+  const uint64_t Epoch = loadRelaxed(profileHeader().Peak.Epoch);
+  if (loadRelaxed(B.RemoteEpoch) != Epoch) [[unlikely]] {
+    B.RemoteAtPeak = B.RemoteFreed;
+    storeRelease(B.RemoteEpoch, Epoch);
+  }
+  if (B.Own.Allocated.Bytes >
+      B.Own.Freed.Bytes + B.RemoteFreed.Bytes + B.MaxBytes) [[unlikely]]
+    noteMaximum(B);
+  addAtomically(B.RemoteFreed.Calls, 1);
+  addAtomically(B.RemoteFreed.Bytes, Size);
+}
 
 /// Starts the lifetime of the block that `B` counts next, if its turn has come.
 Timing startLifetime(format::Bucket &B);

@@ -46,12 +46,12 @@ void *__mprof_realloc(void *Block, size_t Size, const abi::Site *Site,
 void *__mprof_new(size_t Size, const abi::Site *Site, void *(*Callee)(size_t)) {
   if (Callee != Own.New) [[unlikely]]
     return callOther<size_t>(Size, Site, Callee);
-  return heapNew(Size, SiteArgument(Site), Own.NewFailed);
+  return heapNew(Size, SiteArgument(Site));
 }
 
 void *__mprof_new_array(size_t Size, const abi::Site *Site,
                         void *(*Callee)(size_t)) {
   if (Callee != Own.NewArray) [[unlikely]]
     return callOther<size_t>(Size, Site, Callee);
-  return heapNew(Size, SiteArgument(Site), Own.NewFailed);
+  return heapNew(Size, SiteArgument(Site));
 }

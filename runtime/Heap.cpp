@@ -2,6 +2,7 @@
 
 #include "Heap.h"
 
+#include "Hooks.h"
 #include "Recorder.h"
 
 namespace mprof::rt {
@@ -13,31 +14,54 @@ namespace {
   Next.Free(Block);
 }
 
-} // namespace
+[[gnu::noinline]] void freeRemote(void *Block, format::Bucket &Counts,
+                                  size_t Size) {
+  countRemoteFree(Counts, Size);
+  Next.Free(Block);
+}
 
-void *countedMalloc(size_t Size, SiteArgument Site, OnFailure Failed) {
-  void *Block = Next.Malloc(Size);
-  if (!Block) [[unlikely]]
-    return Failed ? Failed(Size, Site) : nullptr;
+/// Apart from its callers, so that they save few registers and it saves none.
+[[gnu::noinline]] void *record(void *Block, size_t Size, SiteArgument Site) {
   return recordAllocation(Block, Size, Site);
 }
 
-void *uncountedMalloc(size_t Size, SiteArgument Site, OnFailure Failed) {
+} // namespace
+
+void *countedMalloc(size_t Size, SiteArgument Site) {
   void *Block = Next.Malloc(Size);
-  return Block ? Block : Failed(Size, Site);
+  return Block ? record(Block, Size, Site) : nullptr;
+}
+
+void *countedNew(size_t Size, SiteArgument Site) {
+  void *Block = Next.Malloc(Size);
+  return Block ? record(Block, Size, Site) : Own.NewFailed(Size, Site);
+}
+
+void *uncountedNew(size_t Size, SiteArgument Site) {
+  void *Block = Next.Malloc(Size);
+  return Block ? Block : Own.NewFailed(Size, Site);
 }
 
 void countedFree(void *Block) {
-  if (!Block || recordFreeQuickly(Block)) [[likely]]
-    Next.Free(Block);
-  else
-    freeSlowly(Block);
+  if (!Block)
+    return;
+  ThreadState *T = Local.State;
+  size_t Size = 0;
+  // A forked child's thread has no id until it is started again.
+  format::Bucket *Counts =
+      T && T->Id ? takeBlockQuickly(*T, Block, Size) : nullptr;
+  if (!Counts) [[unlikely]]
+    return freeSlowly(Block);
+  if (Counts->Own.Owner != T->Id)
+    return freeRemote(Block, *Counts, Size);
+  countOwnFree(*Counts, Size, T->LastBlock == Block);
+  Next.Free(Block);
 }
 
 void *counted(void *Block, size_t Size, SiteArgument Site) {
   if (!Block || skipsSample(Size))
     return Block;
-  return recordAllocation(Block, Size, Site);
+  return record(Block, Size, Site);
 }
 
 void *heapCalloc(size_t Count, size_t Size, SiteArgument Site) {

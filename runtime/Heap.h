@@ -15,10 +15,9 @@
 
 namespace mprof::rt {
 
-/// Called in place of returning a null block. It may throw.
-using OnFailure = void *(*)(size_t Size, SiteArgument Site);
-
-void *countedMalloc(size_t Size, SiteArgument Site, OnFailure Failed);
+void *countedMalloc(size_t Size, SiteArgument Site);
+void *countedNew(size_t Size, SiteArgument Site);
+void *uncountedNew(size_t Size, SiteArgument Site);
 void countedFree(void *Block);
 
 /// Counts a block from any allocator, and returns it. It may be null.
@@ -27,15 +26,12 @@ void *counted(void *Block, size_t Size, SiteArgument Site = {});
 MEMPROF_INLINE void *heapMalloc(size_t Size, SiteArgument Site) {
   if (skipsSample(Size))
     return Next.Malloc(Size);
-  return countedMalloc(Size, Site, nullptr);
+  return countedMalloc(Size, Site);
 }
 
-void *uncountedMalloc(size_t Size, SiteArgument Site, OnFailure Failed);
-
-MEMPROF_INLINE void *heapNew(size_t Size, SiteArgument Site, OnFailure Failed) {
-  if (skipsSample(Size))
-    return uncountedMalloc(Size, Site, Failed);
-  return countedMalloc(Size, Site, Failed);
+/// May throw.
+MEMPROF_INLINE void *heapNew(size_t Size, SiteArgument Site) {
+  return skipsSample(Size) ? uncountedNew(Size, Site) : countedNew(Size, Site);
 }
 
 MEMPROF_INLINE void heapFree(void *Block) {

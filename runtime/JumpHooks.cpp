@@ -27,13 +27,13 @@ static_assert(offsetof(__jmp_buf_tag, __saved_mask) == NoteOffset + 4);
 constexpr uint32_t DepthBits = (1U << 24) - 1;
 constexpr uint32_t NoteMark = 0x6dU << 24;
 
-[[gnu::noinline]] void noteDepth(void *Buffer) {
+void noteDepth(void *Buffer) {
   const size_t Depth = shadowStackDepth();
   const uint32_t Note = Depth <= DepthBits && !isBusy() ? NoteMark | Depth : 0;
   memcpy(static_cast<char *>(Buffer) + NoteOffset, &Note, sizeof Note);
 }
 
-[[gnu::noinline]] void restoreDepth(const void *Buffer) {
+void restoreDepth(const void *Buffer) {
   uint32_t Note = 0;
   memcpy(&Note, static_cast<const char *>(Buffer) + NoteOffset, sizeof Note);
   if ((Note & ~DepthBits) != NoteMark)

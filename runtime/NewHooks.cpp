@@ -118,26 +118,28 @@ MEMPROF_INLINE void *serveNothrowNew(Form Which, Arguments... Argument) {
   return Block ? Block : retryWithoutThrowing(Which, Argument...);
 }
 
-MEMPROF_COLD bool servesAfterAll(Form Which) {
-  decideForms();
-  return Serves[Which];
+/// A library's constructor may allocate before ours has run.
+template <Form Which, auto Hook, class... Arguments>
+[[gnu::noinline]] auto passOn(Arguments... Argument) {
+  if (!Decided)
+    decideForms();
+  return (Serves[Which]
+              ? Hook
+              : reinterpret_cast<decltype(Hook)>(PassOnTo[Which]))(Argument...);
 }
 
 } // namespace
 
 // Each form is a hidden function, and a weak alias under the standard's name.
 #define FORM(Id, Symbol, Default, Result, Parameters, Arguments, Serve)        \
-  extern "C" {                                                                 \
-  Result mprof##Id Parameters {                                                \
-    if (!Serves[Id] && (Decided || !servesAfterAll(Id))) [[unlikely]]          \
-      return reinterpret_cast<decltype(&mprof##Id)>(PassOnTo[Id]) Arguments;   \
+  extern "C" Result mprof##Id Parameters {                                     \
+    if (!Serves[Id]) [[unlikely]]                                              \
+      return passOn<Id, mprof##Id> Arguments;                                  \
     return Serve;                                                              \
   }                                                                            \
-  }                                                                            \
   MEMPROF_EXPORT                                                               \
-      [[gnu::weak,                                                             \
-        gnu::alias(                                                            \
-            "mprof" #Id)]] Result linked##Id Parameters __asm__(Symbol);
+  [[gnu::weak, gnu::alias("mprof" #Id)]] Result linked##Id Parameters __asm__( \
+      Symbol);
 #include "NewForms.inc"
 
 namespace {

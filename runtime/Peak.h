@@ -48,6 +48,17 @@ MEMPROF_INLINE bool isAtPeak(const ThreadState &T) {
   return unflushedBytes(T) < -BatchBytes;
 }
 
+/// Does nothing, and returns false, at a peak or when a flush would be due.
+MEMPROF_INLINE bool removeLiveBytesQuickly(ThreadState &T, size_t Bytes) {
+  const int64_t Net = T.NetBytes, Removed = static_cast<int64_t>(Bytes);
+  const int64_t Unflushed = Net - loadRelaxed(T.FlushedBytes);
+  if (Unflushed >= loadRelaxed(profileHeader().Peak.Room) ||
+      Unflushed - Removed < -BatchBytes) [[unlikely]]
+    return false;
+  storeRelaxed(T.NetBytes, Net - Removed);
+  return true;
+}
+
 } // namespace mprof::rt
 
 #endif // MEMPROF_RUNTIME_PEAK_H

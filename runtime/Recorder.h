@@ -1,8 +1,8 @@
 //===- Recorder.h - Counts allocations and frees ----------------*- C++ -*-===//
 //
 // The hot path. An allocation whose context, site and size the thread has seen
-// before, and the free of a block by the thread that made it, run through the
-// inline functions here and take no lock. All else goes to Recorder.cpp.
+// before, and most frees, run through the inline functions here and take no
+// lock. All else goes to Recorder.cpp.
 //
 //   allocation: shadow stack -> context -> cached bucket -> block table
 //   free:       block table -> bucket
@@ -56,8 +56,9 @@ MEMPROF_INLINE void *recordAllocation(void *Block, size_t Size,
   if (!T || loadRelaxed(SampleBytes) != 1) [[unlikely]]
     return recordSlowly(Block, Size, Site);
 
-  const ContextId Context =
-      hasShadowStack(Top) ? knownContextBelow(Top) : RootContext;
+  Slot Context = RootContext;
+  if (hasShadowStack(Top) && !findContextBelow(Top, Context)) [[unlikely]]
+    return recordSlowly(Block, Size, Site);
   const CachedBucket &Cached = T->cacheEntry(Site.bits(), Context, Size);
   if (Cached.Site != Site.bits() || Cached.Context != Context ||
       Cached.SizePlusOne != Size + 1 || Cached.Mode != Local.Mode) [[unlikely]]
@@ -77,23 +78,19 @@ MEMPROF_INLINE void *recordAllocation(void *Block, size_t Size,
   return Block;
 }
 
-/// Counts the free of `Block` and returns true, or leaves all as it was.
-MEMPROF_INLINE bool recordFreeQuickly(const void *Block) {
-  ThreadState *T = Local.State;
-  BlockEntry *Entry = Blocks.findQuickly(Block);
-  if (!T || !Entry || !Entry->isPlain()) [[unlikely]]
-    return false;
-  format::Bucket &Counts = countsOf(*Entry);
-  const size_t Size = Entry->size();
-  if (Counts.Own.Owner != T->Id || isAtPeak(*T) ||
-      unflushedBytes(*T) - static_cast<int64_t>(Size) < -BatchBytes)
-      [[unlikely]]
-    return false;
-
-  *Entry = {};
-  countOwnFree(Counts, Size, T->LastBlock == Block);
-  static_cast<void>(removeLiveBytes(*T, Size));
-  return true;
+/// Takes out a block whose free needs nothing but counting, or returns null and
+/// leaves all as it was.
+MEMPROF_INLINE format::Bucket *
+takeBlockQuickly(ThreadState &T, const void *Block, size_t &Size) {
+  BlockEntry *InTable = Blocks.findQuickly(Block);
+  if (!InTable || !InTable->isPlain()) [[unlikely]]
+    return nullptr;
+  const BlockEntry Entry = *InTable;
+  Size = InTable->size();
+  if (!removeLiveBytesQuickly(T, Size)) [[unlikely]]
+    return nullptr;
+  *InTable = {};
+  return &countsOf(Entry);
 }
 
 } // namespace mprof::rt

@@ -21,7 +21,7 @@ Chunk *newChunk(Chunk *Outer) {
   Chunk *Fresh = Outer ? Pair + 1 : Pair;
   Fresh->Outer = Outer;
   Fresh->Depth = Outer ? Outer->Depth + Chunk::SlotCount : 0;
-  Fresh->Floor = tagOf(Outer ? NoContext : RootContext);
+  Fresh->Floor = Outer ? NoContext : RootContext;
   pushAtomically(AllChunks, Fresh);
   return Fresh;
 }
@@ -34,14 +34,6 @@ Chunk *innerChunk(Chunk &Full) {
   if (!Full.Inner)
     Full.Inner = newChunk(&Full);
   return Full.Inner;
-}
-
-size_t shadowStackDepth() {
-  const Slot *Top = __mprof_top;
-  if (!hasShadowStack(Top))
-    return 0;
-  const Chunk *In = chunkBelow(Top);
-  return In->Depth + (Top - In->Slots);
 }
 
 void cutShadowStack(size_t Depth) {
@@ -57,7 +49,7 @@ void forgetSlotsIn(uintptr_t Start, uintptr_t End) {
   for (Chunk *C = loadAcquire(AllChunks); C; C = C->Next)
     for (Slot &S : C->Slots)
       if (Slot Seen = loadRelaxed(S);
-          !isTag(Seen) && Seen >= Start && Seen < End)
+          !isContext(Seen) && Seen >= Start && Seen < End)
         compareAndSwap(S, Seen, 0);
 }
 

@@ -3,9 +3,9 @@
 // A stack is a chain of chunks. Chunks are never unmapped, so a stale pointer
 // into one, left by a jump that no one reported, does no harm.
 //
-// A slot holds the address of an abi::Site, or 0, or the tagged id of the
-// calling context up to and including that slot. The runtime writes the tags;
-// the program's next store into the slot removes them.
+// A slot holds the address of an abi::Site, or 0, or the id of the calling
+// context up to and including that slot. The runtime writes the ids; the
+// program's next store into the slot removes them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,12 +20,22 @@ namespace mprof::rt {
 
 using abi::Slot;
 
+/// A context's number, scrambled so that it serves as its own hash, and odd so
+/// that a slot can hold it in place of a site.
 using ContextId = uint32_t;
-inline constexpr ContextId NoContext = 0, RootContext = 1;
 
-MEMPROF_INLINE constexpr Slot tagOf(ContextId Id) { return Slot{Id} << 1 | 1; }
-MEMPROF_INLINE constexpr bool isTag(Slot S) { return S & 1; }
-MEMPROF_INLINE constexpr ContextId contextIn(Slot Tag) { return Tag >> 1; }
+constexpr ContextId idOfContext(uint32_t Number) {
+  return Number * 0x9e3779b1U << 1 | 1;
+}
+constexpr uint32_t numberOfContext(ContextId Id) {
+  return (Id >> 1) * 0x0e8b2f51U & INT32_MAX;
+}
+static_assert(numberOfContext(idOfContext(123456)) == 123456);
+
+inline constexpr ContextId NoContext = idOfContext(0),
+                           RootContext = idOfContext(1);
+
+MEMPROF_INLINE constexpr bool isContext(Slot S) { return S & 1; }
 
 struct alignas(abi::ChunkBytes) Chunk {
   static constexpr size_t SlotCount = abi::ChunkBytes / sizeof(Slot) - 5;
@@ -33,7 +43,7 @@ struct alignas(abi::ChunkBytes) Chunk {
   Chunk *Next; ///< In the list of all chunks.
   Chunk *Outer, *Inner;
   size_t Depth; ///< The slots in outer chunks.
-  /// Ends a search for a tag: RootContext in a first chunk, else NoContext.
+  /// Ends a search for an id: RootContext in a first chunk, else NoContext.
   Slot Floor;
   Slot Slots[SlotCount];
 
@@ -57,7 +67,13 @@ Chunk *newShadowStack();
 /// The chunk that follows a full one, or null when memory has run out.
 Chunk *innerChunk(Chunk &Full);
 
-size_t shadowStackDepth();
+inline size_t shadowStackDepth() {
+  const Slot *Top = __mprof_top;
+  if (!hasShadowStack(Top))
+    return 0;
+  const Chunk *In = chunkBelow(Top);
+  return In->Depth + (Top - In->Slots);
+}
 
 /// Drops the frames beyond `Depth`.
 void cutShadowStack(size_t Depth);

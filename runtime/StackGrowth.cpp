@@ -20,7 +20,7 @@ Slot *slotsOfLastResort() {
   static char Space[2 * sizeof(Chunk)];
   auto *Shared = reinterpret_cast<Chunk *>(
       roundUp(reinterpret_cast<uintptr_t>(Space), sizeof(Chunk)));
-  Shared->Floor = tagOf(RootContext);
+  Shared->Floor = RootContext;
   Shared->Inner = Shared;
   if (!isBusy())
     warnOfNoMemory();

@@ -40,11 +40,10 @@ struct ThreadState {
   BucketTable Buckets;
   alignas(64) CachedBucket Cache[1U << CacheBits];
 
-  MEMPROF_INLINE CachedBucket &cacheEntry(Slot Site, ContextId Context,
+  /// Ids step by 2, and are scrambled already.
+  MEMPROF_INLINE CachedBucket &cacheEntry(Slot Site, Slot Context,
                                           size_t Size) {
-    const uint32_t Key = Site + (Size << 20);
-    return Cache[((Key * 0x9e3779b1U >> (32 - CacheBits)) + Context * 9) %
-                 (1U << CacheBits)];
+    return Cache[(Site + Context + Size * 74) / 2 % (1U << CacheBits)];
   }
 };
 

@@ -47,8 +47,24 @@ done:
   ret void
 }
 
+; CHECK-LABEL: define void @fails(
+; CHECK-NEXT: br i1 %bad
+; CHECK: call preserve_mostcc ptr @__mprof_take_slot()
+; CHECK-NEXT: store volatile ptr {{.*}}@mprof.sites
+; CHECK-NEXT: call void @unknown()
+; CHECK-NEXT: unreachable
+define void @fails(i1 %bad) nounwind {
+  br i1 %bad, label %error, label %done
+error:
+  call void @unknown()
+  unreachable
+done:
+  ret void
+}
+
 ; CHECK-LABEL: define void @jumps(
 ; CHECK: call void @unknown()
+; CHECK-NEXT: asm {{.*}}__mprof_top
 ; CHECK-NEXT: store volatile ptr %mprof.slot, ptr
 ; CHECK-NEXT: tail call void @unknown()
 ; CHECK-NEXT: ret void
@@ -62,6 +78,7 @@ define void @jumps() nounwind {
 ; CHECK: invoke void @unknown()
 ; CHECK: landingpad
 ; CHECK-NEXT: cleanup
+; CHECK-NEXT: asm {{.*}}__mprof_top
 ; CHECK-NEXT: store volatile ptr %mprof.slot, ptr
 ; CHECK-NEXT: resume
 define void @may_throw() {
@@ -72,6 +89,7 @@ define void @may_throw() {
 ; CHECK-LABEL: define void @is_jumped_to(
 ; CHECK: call i32 @setjmp(
 ; CHECK-NEXT: [[ABOVE:%.*]] = getelementptr ptr, ptr %mprof.slot, i32 1
+; CHECK-NEXT: asm {{.*}}__mprof_top
 ; CHECK-NEXT: store volatile ptr [[ABOVE]], ptr
 define void @is_jumped_to(ptr %buffer) nounwind {
   call i32 @setjmp(ptr %buffer)

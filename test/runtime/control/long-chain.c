@@ -24,16 +24,13 @@ static void make(void) {
     ++returns;                                                                 \
   }
 #define HARD(name, callee) __attribute__((noinline)) SOFT(name, callee)
-#define TEN(p, callee)                                                         \
-  HARD(p##0, callee)                                                           \
-  SOFT(p##1, p##0)                                                             \
-  HARD(p##2, p##1) SOFT(p##3, p##2) HARD(p##4, p##3) SOFT(p##5, p##4)          \
-      HARD(p##6, p##5) SOFT(p##7, p##6) HARD(p##8, p##7) SOFT(p##9, p##8)
-TEN(A, make)
-TEN(B, A9)
-TEN(C, B9) TEN(D, C9) TEN(E, D9) TEN(F, E9) TEN(G, F9) TEN(H, G9) TEN(I, H9)
-    TEN(J, I9) TEN(K, J9) TEN(L, K9) TEN(M, L9) TEN(N, M9) TEN(O, N9) TEN(P, O9)
-        TEN(Q, P9) TEN(R, Q9) TEN(S, R9) TEN(T, S9)
+// clang-format off
+#define TEN(p, callee) \
+  HARD(p##0, callee) SOFT(p##1, p##0) HARD(p##2, p##1) SOFT(p##3, p##2) HARD(p##4, p##3) \
+  SOFT(p##5, p##4) HARD(p##6, p##5) SOFT(p##7, p##6) HARD(p##8, p##7) SOFT(p##9, p##8)
+TEN(A, make) TEN(B, A9) TEN(C, B9) TEN(D, C9) TEN(E, D9) TEN(F, E9) TEN(G, F9) TEN(H, G9) TEN(I, H9) TEN(J, I9)
+TEN(K, J9) TEN(L, K9) TEN(M, L9) TEN(N, M9) TEN(O, N9) TEN(P, O9) TEN(Q, P9) TEN(R, Q9) TEN(S, R9) TEN(T, S9)
+    // clang-format on
 
     // EXPECT: type=Item alloc_calls=1 stack=make<A0<A1<A2<A3<A4<A5<A6<A7<A8<A9<B0<B1<B2<B3<B4<B5<B6<B7<B8<B9
     // EXPECT: type=Item alloc_calls=1 stack=B9<C0<C1<C2<C3<C4<C5<C6<C7<C8<C9<D0<D1<D2<D3<D4<D5<D6<D7<D8<D9

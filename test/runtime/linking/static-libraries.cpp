@@ -2,7 +2,7 @@
 // a failed `new` still throws.
 //
 // RUN: %profile_test -O2 -static-libstdc++
-// RUN: %if llvm-22 %{ %profile_test -O2 -stdlib=libc++ %}
+// RUN: %if libcxx %{ %profile_test -O2 -stdlib=libc++ %}
 // DEFINE: %{cxx} = %plain_cxx -O2 -fplugin=%plugin -fpass-plugin=%plugin %s -o %t
 // RUN: %{cxx} %lib/libmemprof_rt.a && %run %t && %expect %s %t.mprof
 // RUN: %{cxx} %lib/libmemprof_rt.a -static-libstdc++ && %run %t && %expect %s %t.mprof
