@@ -33,10 +33,10 @@ static void issue_ticket(void) {
 #define LEVEL(n, m) STEP(a##n, a##m(); b##m()) STEP(b##n, b##m(); a##m())
 STEP(a0, issue_ticket()) STEP(b0, issue_ticket())
 LEVEL(1, 0) LEVEL(2, 1) LEVEL(3, 2) LEVEL(4, 3) LEVEL(5, 4) LEVEL(6, 5) LEVEL(7, 6)
-LEVEL(8, 7) LEVEL(9, 8) LEVEL(10, 9) LEVEL(11, 10) LEVEL(12, 11) LEVEL(13, 12)
-    // clang-format on
+LEVEL(8, 7) LEVEL(9, 8) LEVEL(10, 9) LEVEL(11, 10) LEVEL(12, 11) LEVEL(13, 12);
+// clang-format on
 
-    int main(void) {
+int main(void) {
   if (chdir("home"))
     return 1;
   for (int fd = 0; fd < 4096; ++fd)
