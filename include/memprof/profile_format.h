@@ -27,6 +27,7 @@ enum HeaderFlags : uint32_t {
   GlibcHeap = 2, ///< The blocks came from glibc's allocator.
   Snapshot = 4,  ///< A copy that the program asked for while it ran.
   Merged = 8,    ///< Sums several profiles; the peak is the sum of theirs.
+  Blind = 16,    ///< The runtime could not record, and a warning says why.
 };
 
 /// The allocator's own figures. Zero until the process finishes or snapshots.
