@@ -26,7 +26,7 @@ add_library(memprof_tool STATIC
   commands/Child.cpp
   commands/Convert.cpp
   commands/Diff.cpp
-  commands/Files.cpp
+  commands/Inputs.cpp
   commands/PrintRanking.cpp
   commands/Printer.cpp
   commands/Report.cpp
@@ -45,12 +45,15 @@ add_library(memprof_tool STATIC
   export/Notes.cpp
   export/Pprof.cpp
   export/Typed.cpp
+  file/Glob.cpp
+  file/Output.cpp
   file/Writer.cpp
   model/Layout.cpp
   model/LibraryFrames.cpp
   model/Merger.cpp
   text/JsonWriter.cpp
   text/Names.cpp
+  text/Note.cpp
   text/Progress.cpp
   text/Terminal.cpp
 )

@@ -2,8 +2,8 @@
 
 #include "commands/ArgumentParser.h"
 #include "commands/Commands.h"
-#include "commands/Files.h"
 #include "html/Page.h"
+#include "text/Note.h"
 #include "text/Units.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -100,14 +100,14 @@ void addRun(ArgumentParser &Parser, RunOptions &O) {
   addReportOptions(C, O);
 }
 
-void addReport(ArgumentParser &Parser, ReportOptions &O) {
+void addReport(ArgumentParser &Parser, Paths &Files, ReportOptions &O) {
   Command C = Parser.add(
       "report", "Show what owns the peak, what leaked or what churns",
       "  memprof report app.mprof\n"
       "  memprof report app.mprof --sort live --by stack\n"
       "  memprof report app.mprof --type 'geo::*' --sort calls",
-      [&O] { return runReport(O); });
-  addFiles(C, O.Files);
+      [&] { return runReport(Files, O); });
+  addFiles(C, Files);
   addReportOptions(C, O);
 }
 
@@ -126,13 +126,13 @@ void addTop(ArgumentParser &Parser, TopOptions &O) {
   addQuery(C, O);
 }
 
-void addAdvise(ArgumentParser &Parser, Query &O) {
+void addAdvise(ArgumentParser &Parser, Paths &Files, Query &O) {
   Command C =
       Parser.add("advise", "List fixes, by the bytes or calls that they save",
                  "  memprof advise app.mprof\n"
                  "  memprof advise app.mprof --function 'parse*' --top 20",
-                 [&O] { return runAdvise(O); });
-  addFiles(C, O.Files);
+                 [&] { return runAdvise(Files, O); });
+  addFiles(C, Files);
   addQuery(C, O);
 }
 
@@ -152,14 +152,14 @@ void addDiff(ArgumentParser &Parser, DiffOptions &O) {
   addQuery(C, O);
 }
 
-void addCheck(ArgumentParser &Parser, CheckOptions &O) {
+void addCheck(ArgumentParser &Parser, Paths &Files, CheckOptions &O) {
   Command C = Parser.add(
       "check", "Exit with 1 if a profile is over a budget",
       "  memprof check app.mprof --max-peak 64M\n"
       "  memprof check app.mprof --max-live 0 --suppressions lsan.supp\n"
       "  memprof check app.mprof --type 'ast::*' --per-type --max-calls 10k",
-      [&O] { return runCheck(O); });
-  addFiles(C, O.Files);
+      [&] { return runCheck(Files, O); });
+  addFiles(C, Files);
   addSize(C, "--max-peak", O.MaxPeak,
           "Limit on the bytes held when the heap peaked");
   addSize(C, "--max-live", O.MaxLive, "Limit on live bytes; 0 finds leaks");
@@ -223,6 +223,7 @@ void addHtml(ArgumentParser &Parser, ConvertOptions &O) {
 }
 
 int run(Words Arguments) {
+  Paths Files;
   RunOptions Run;
   ReportOptions Report;
   TopOptions Top;
@@ -242,11 +243,11 @@ int run(Words Arguments) {
       "0 on\n"
       "success, 1 when a limit is exceeded, and 2 on bad usage or a bad file.");
   addRun(Parser, Run);
-  addReport(Parser, Report);
+  addReport(Parser, Files, Report);
   addTop(Parser, Top);
-  addAdvise(Parser, Advise);
+  addAdvise(Parser, Files, Advise);
   addDiff(Parser, Diff);
-  addCheck(Parser, Check);
+  addCheck(Parser, Files, Check);
   addMerge(Parser, Convert);
   addExport(Parser, Convert);
   addHtml(Parser, Convert);

@@ -1,7 +1,7 @@
 //===- Advise.cpp - What to fix first -------------------------------------===//
 
 #include "analysis/Advice.h"
-#include "commands/Files.h"
+#include "commands/Inputs.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
 #include "text/Units.h"
@@ -58,9 +58,9 @@ Wording word(const Slack &Found, const Finding &F, const Type &T) {
               : "Use a flat container, or give this one a pool."};
 }
 
-class Advice {
+class Advise {
 public:
-  Advice(const Profile &P, const Query &Options)
+  Advise(const Profile &P, const Query &Options)
       : P(P), Options(Options), S(P, Options.Select) {
     noteMisses(S);
     for (Finding &F : findSavings(S))
@@ -153,9 +153,9 @@ private:
 
 } // namespace
 
-int runAdvise(const Query &Options) {
-  const Profile P = loadProfiles(Options.Files);
-  show(Advice(P, Options), Options.Display);
+int runAdvise(const Paths &Files, const Query &Options) {
+  const Profile P = loadProfiles(Files);
+  show(Advise(P, Options), Options.Display);
   return Success;
 }
 

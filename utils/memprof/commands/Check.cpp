@@ -1,7 +1,7 @@
 //===- Check.cpp - Whether a run is within its budget ---------------------===//
 
 #include "analysis/Suppressions.h"
-#include "commands/Files.h"
+#include "commands/Inputs.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
 #include "file/InputFile.h"
@@ -119,7 +119,6 @@ public:
 private:
   /// The records whose live blocks nothing excuses.
   RecordList findLeaks() {
-
     const std::vector<uint32_t> RuleOf = matchStacks(P, Rules);
     RecordList Leaks;
     for (const Record *R : S.records()) {
@@ -218,10 +217,10 @@ private:
 
 } // namespace
 
-int runCheck(const CheckOptions &Options) {
+int runCheck(const Paths &Files, const CheckOptions &Options) {
   const std::vector<Limit> Limits = limitsIn(Options);
   std::vector<Suppression> Rules = readSuppressions(Options.Suppressions);
-  const Profile P = loadProfiles(Options.Files);
+  const Profile P = loadProfiles(Files);
   const Check Answer(P, Options, Limits, std::move(Rules));
   show(Answer, Options.Display);
   return Answer.passes() ? Success : LimitExceeded;

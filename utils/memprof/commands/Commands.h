@@ -30,7 +30,6 @@ struct DisplayOptions : TerminalOptions {
 
 /// What the commands that ask about blocks have in common.
 struct Query {
-  Paths Files;
   SelectionOptions Select;
   DisplayOptions Display;
 };
@@ -40,7 +39,7 @@ struct ReportOptions : Query {
   Metric Order = Metric::Peak;
   bool Layouts = false;
 };
-int runReport(const ReportOptions &Options);
+int runReport(const Paths &Files, const ReportOptions &Options);
 void printReport(const Profile &P, const ReportOptions &Options,
                  llvm::raw_ostream &Out, int Descriptor);
 
@@ -57,9 +56,9 @@ struct CheckOptions : Query {
   bool CountPools = false;
   Paths Suppressions;
 };
-int runCheck(const CheckOptions &Options);
+int runCheck(const Paths &Files, const CheckOptions &Options);
 
-int runAdvise(const Query &Options);
+int runAdvise(const Paths &Files, const Query &Options);
 
 struct TopOptions : Query {
   std::string Target; ///< A profile, or the id of a process.

@@ -1,9 +1,10 @@
 //===- Convert.cpp - Turns profiles into another file ---------------------===//
 
-#include "commands/Files.h"
+#include "commands/Inputs.h"
 #include "commands/Printer.h"
 #include "file/Writer.h"
 #include "text/Failure.h"
+#include "text/Note.h"
 #include "text/Units.h"
 
 #include "llvm/Support/FileSystem.h"

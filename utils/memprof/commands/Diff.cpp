@@ -1,10 +1,11 @@
 //===- Diff.cpp - What a change did ---------------------------------------===//
 
 #include "analysis/Comparison.h"
-#include "commands/Files.h"
+#include "commands/Inputs.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
 #include "text/Failure.h"
+#include "text/Note.h"
 #include "text/Units.h"
 
 #include <algorithm>

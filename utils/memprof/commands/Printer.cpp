@@ -2,9 +2,9 @@
 
 #include "commands/Printer.h"
 
-#include "commands/Files.h"
 #include "model/Layout.h"
 #include "text/Names.h"
+#include "text/Note.h"
 #include "text/Units.h"
 
 #include <algorithm>

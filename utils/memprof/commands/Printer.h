@@ -4,7 +4,7 @@
 #define MEMPROF_TOOL_COMMANDS_PRINTER_H
 
 #include "commands/Commands.h"
-#include "commands/Files.h"
+#include "file/Output.h"
 #include "text/JsonWriter.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 //===- Report.cpp - What owns the peak, what leaked, what churns ----------===//
 
-#include "commands/Files.h"
+#include "commands/Inputs.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
 #include "text/Units.h"
@@ -174,8 +174,8 @@ void printReport(const Profile &P, const ReportOptions &Options,
   show(Report(P, Options), Options.Display, Out, Descriptor);
 }
 
-int runReport(const ReportOptions &Options) {
-  const Profile P = loadProfiles(Options.Files);
+int runReport(const Paths &Files, const ReportOptions &Options) {
+  const Profile P = loadProfiles(Files);
   show(Report(P, Options), Options.Display);
   return Success;
 }

@@ -2,9 +2,12 @@
 
 #include "commands/Child.h"
 #include "commands/Commands.h"
-#include "commands/Files.h"
+#include "commands/Inputs.h"
+#include "file/Glob.h"
+#include "file/Output.h"
 #include "file/Reader.h"
 #include "text/Failure.h"
+#include "text/Note.h"
 #include "text/Units.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,5 @@
 //===- Top.cpp - What a running process holds right now -------------------===//
 
-#include "commands/Files.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
 #include "file/InputFile.h"

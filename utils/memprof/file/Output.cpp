@@ -1,9 +1,7 @@
-//===- Files.cpp - How commands read and write ----------------------------===//
+//===- Output.cpp - Writes a file whole or not at all ---------------------===//
 
-#include "commands/Files.h"
+#include "file/Output.h"
 
-#include "file/Reader.h"
-#include "model/Merger.h"
 #include "text/Failure.h"
 #include "text/Progress.h"
 #include "text/Units.h"
@@ -11,31 +9,12 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
-#include <glob.h>
-#include <set>
 #include <unistd.h>
 
 namespace mprof {
 namespace {
 
 namespace fs = llvm::sys::fs;
-
-std::vector<std::string> listProfiles(const std::vector<std::string> &Paths) {
-  std::vector<std::string> Files;
-  for (const std::string &Path : Paths) {
-    if (!fs::is_directory(Path)) {
-      Files.push_back(Path);
-      continue;
-    }
-    const size_t Before = Files.size();
-    for (std::string &File : expandGlob(escapeGlob(Path) + "/*"))
-      if (File.ends_with(".mprof") || peekHeader(File))
-        Files.push_back(std::move(File));
-    if (Files.size() == Before)
-      throw Failure(Path, "a folder with no profile in it");
-  }
-  return Files;
-}
 
 /// Writes to a descriptor, showing how far it has come.
 class Output : public llvm::raw_ostream {
@@ -90,52 +69,6 @@ void throwIf(std::error_code Error, const std::string &Path) {
 
 } // namespace
 
-std::vector<std::string> expandGlob(const std::string &Glob) {
-  glob_t Found = {};
-  std::vector<std::string> Paths;
-  if (glob(Glob.c_str(), 0, nullptr, &Found) == 0)
-    Paths.assign(Found.gl_pathv, Found.gl_pathv + Found.gl_pathc);
-  globfree(&Found);
-  return Paths;
-}
-
-std::string escapeGlob(std::string_view Text) {
-  std::string Glob;
-  for (const char C : Text) {
-    if (C == '*' || C == '?' || C == '[' || C == '\\')
-      Glob += '\\';
-    Glob += C;
-  }
-  return Glob;
-}
-
-Profile loadProfiles(const std::vector<std::string> &Paths) {
-  const std::vector<std::string> Files = listProfiles(Paths);
-  Progress Meter;
-  const auto Read = [&](size_t At) {
-    return readProfile(Files[At], [&](uint64_t Done, uint64_t Total) {
-      if (Meter.isDue())
-        Meter.show("reading profile " + formatCount(At + 1) + " of " +
-                   formatCount(Files.size()) + ", " + formatShare(Done, Total));
-    });
-  };
-  if (Files.size() == 1)
-    return Read(0);
-
-  Merger Sum;
-  std::set<std::tuple<uint64_t, uint32_t, uint64_t>> Processes;
-  for (size_t At = 0; At < Files.size(); ++At) {
-    Profile P = Read(At);
-    const RunInfo &Run = P.Run;
-    if (!Run.Merged &&
-        !Processes.insert({Run.RunId, Run.Pid, Run.StartUnixMicros}).second)
-      P.Warnings.push_back("process " + std::to_string(Run.Pid) +
-                           " is in more than one file, and counts each time");
-    Sum.add(P);
-  }
-  return Sum.finish();
-}
-
 void writeOutput(const std::string &Path,
                  llvm::function_ref<void(llvm::raw_ostream &)> Write) {
   if (Path == "-")
@@ -165,10 +98,6 @@ void writeOutput(const std::string &Path,
     throw;
   }
   throwIf(llvm::errorToErrorCode(Draft->keep(Path)), Path);
-}
-
-void printNote(std::string_view Text) {
-  std::fprintf(stderr, "memprof: %s\n", printable(Text).c_str());
 }
 
 } // namespace mprof

@@ -1,0 +1,67 @@
+//===- Inputs.cpp - The profiles that a command is given ------------------===//
+
+#include "commands/Inputs.h"
+
+#include "file/Glob.h"
+#include "file/Reader.h"
+#include "model/Merger.h"
+#include "text/Failure.h"
+#include "text/Progress.h"
+#include "text/Units.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <set>
+
+namespace mprof {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+std::vector<std::string> listProfiles(const std::vector<std::string> &Paths) {
+  std::vector<std::string> Files;
+  for (const std::string &Path : Paths) {
+    if (!fs::is_directory(Path)) {
+      Files.push_back(Path);
+      continue;
+    }
+    const size_t Before = Files.size();
+    for (std::string &File : expandGlob(escapeGlob(Path) + "/*"))
+      if (File.ends_with(".mprof") || peekHeader(File))
+        Files.push_back(std::move(File));
+    if (Files.size() == Before)
+      throw Failure(Path, "a folder with no profile in it");
+  }
+  return Files;
+}
+
+} // namespace
+
+Profile loadProfiles(const std::vector<std::string> &Paths) {
+  const std::vector<std::string> Files = listProfiles(Paths);
+  Progress Meter;
+  const auto Read = [&](size_t At) {
+    return readProfile(Files[At], [&](uint64_t Done, uint64_t Total) {
+      if (Meter.isDue())
+        Meter.show("reading profile " + formatCount(At + 1) + " of " +
+                   formatCount(Files.size()) + ", " + formatShare(Done, Total));
+    });
+  };
+  if (Files.size() == 1)
+    return Read(0);
+
+  Merger Sum;
+  std::set<std::tuple<uint64_t, uint32_t, uint64_t>> Processes;
+  for (size_t At = 0; At < Files.size(); ++At) {
+    Profile P = Read(At);
+    const RunInfo &Run = P.Run;
+    if (!Run.Merged &&
+        !Processes.insert({Run.RunId, Run.Pid, Run.StartUnixMicros}).second)
+      P.Warnings.push_back("process " + std::to_string(Run.Pid) +
+                           " is in more than one file, and counts each time");
+    Sum.add(P);
+  }
+  return Sum.finish();
+}
+
+} // namespace mprof

@@ -1,0 +1,23 @@
+//===- Output.h - Writes a file whole or not at all -------------*- C++ -*-===//
+
+#ifndef MEMPROF_TOOL_FILE_OUTPUT_H
+#define MEMPROF_TOOL_FILE_OUTPUT_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <string>
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace mprof {
+
+/// `-` is standard output. A regular file is replaced only once all of the new
+/// one is written.
+void writeOutput(const std::string &Path,
+                 llvm::function_ref<void(llvm::raw_ostream &)> Write);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_FILE_OUTPUT_H
