@@ -46,12 +46,13 @@ async function prunesButKeepsTotals(page) {
 }
 
 async function explainsMergedEstimates(page) {
-  assert.match(await page.text("#messages"), /estimates from sampling.*sum of their peaks/);
+  assert.match(await page.text("#messages"), /estimates from sampling.*sum of each process's own peak/);
   assert.match(await page.text("#totals dd"), /^\u2248 /);
   same(await page.texts("#chart"), []);
 }
 
 async function showsNothingCalmly(page) {
+  assert.match(await page.text("#messages"), /^Warning: recording was off/);
   same(await page.texts("#totals dd"), ["0 B", "0 B", "0 B", "0", "0"]);
   assert.match(await page.text("#flame-detail"), /^Nothing here/);
 }

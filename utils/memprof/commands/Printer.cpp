@@ -14,19 +14,6 @@ namespace {
 
 constexpr size_t DefaultDepth = 8;
 
-std::string describeSampling(const Profile &P) {
-  uint64_t Least = UINT64_MAX, Most = 0;
-  for (const Record &R : P.Records) {
-    Least = std::min<uint64_t>(Least, R.SampleBytes);
-    Most = std::max<uint64_t>(Most, R.SampleBytes);
-  }
-  if (Most <= 1)
-    Least = Most = P.Run.SampleBytes;
-  return "figures are estimates, from one sample in every " +
-         (Least == Most ? "" : formatBytes(Least) + " to ") +
-         formatBytes(Most) + " allocated";
-}
-
 std::string describeState(const RunInfo &Run) {
   if (Run.Merged)
     return Run.Finished ? "merged" : "merged, not all finished";
@@ -34,14 +21,6 @@ std::string describeState(const RunInfo &Run) {
   return "pid " + std::to_string(Run.Pid) + ", " +
          (Run.Snapshot ? "snapshot at " : State) +
          formatMicros(Run.DurationMicros);
-}
-
-std::string nameOf(const Field &F) {
-  if (F.Flags & format::VtablePointer)
-    return "(vtable pointer)";
-  if (F.Flags & format::BaseClass)
-    return "(base)";
-  return F.Name.empty() ? "(unnamed)" : std::string(F.Name);
 }
 
 } // namespace
@@ -66,20 +45,6 @@ std::string formatChange(uint64_t New, uint64_t Old, Metric M) {
 
 std::string formatBlocks(const Amount &A, std::string_view Noun) {
   return formatBytes(A.Bytes) + " in " + formatCount(A.Calls, Noun);
-}
-
-std::vector<Caveat> caveatsOf(const Profile &P) {
-  std::vector<Caveat> Caveats;
-  if (P.isEstimated())
-    Caveats.push_back({describeSampling(P)});
-  if (P.Run.Merged)
-    Caveats.push_back({"the peak is the sum of each process's own peak: the "
-                       "most that they could have held at once"});
-  if (P.Run.SampleBytes == 0 && P.Records.empty())
-    Caveats.push_back({"recording was off (MEMPROF_SAMPLE=0)", true});
-  for (const std::string &Warning : P.Warnings)
-    Caveats.push_back({Warning, true});
-  return Caveats;
 }
 
 void noteMisses(const Selection &S) {
@@ -183,7 +148,7 @@ void Printer::printLayout(TypeId Id) {
               (InBits ? ':' + std::to_string(F.OffsetBits % 8) : ""),
           InBits ? formatCount(F.SizeBits, "bit")
                  : std::to_string(F.SizeBits / 8),
-          nameOf(F), readableName(F.TypeName)}});
+          readableName(F), readableName(F.TypeName)}});
   }
   AddHolesBefore(T.Size);
   Term.table(std::move(Fields));

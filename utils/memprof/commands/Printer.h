@@ -4,6 +4,7 @@
 #define MEMPROF_TOOL_COMMANDS_PRINTER_H
 
 #include "commands/Commands.h"
+#include "export/Notes.h"
 #include "file/Output.h"
 #include "text/JsonWriter.h"
 
@@ -19,14 +20,6 @@ std::string formatValue(uint64_t Value, Metric M);
 std::string formatChange(uint64_t New, uint64_t Old, Metric M);
 /// `1.50 KiB in 3 blocks`.
 std::string formatBlocks(const Amount &A, std::string_view Noun = "block");
-
-/// What a reader must know to trust the figures: that they are estimates, that
-/// the peak is a sum, and what the profile lacks.
-struct Caveat {
-  std::string Text;
-  bool IsWarning = false;
-};
-std::vector<Caveat> caveatsOf(const Profile &P);
 
 /// Prints the things of one selection.
 class Printer {

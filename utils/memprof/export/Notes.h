@@ -7,8 +7,16 @@
 
 namespace mprof {
 
-/// Printable sentences: that figures are estimates, that the run had not
-/// finished, and so on. There are none for one exact and finished run.
+/// What a reader must know to trust the figures: that they are estimates, that
+/// the peak is a sum, and what the profile lacks.
+struct Caveat {
+  std::string Text;
+  bool IsWarning = false;
+};
+std::vector<Caveat> caveatsOf(const Profile &P);
+
+/// Printable sentences: the caveats that are not warnings, and the state of the
+/// run. There are none for one exact and finished run.
 std::vector<std::string> runNotes(const Profile &P);
 
 /// The same, which allocator is shown unless it is the heap, and the warnings.

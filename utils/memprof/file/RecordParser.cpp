@@ -228,6 +228,7 @@ void RecordParser::addHeader() {
                    (Header.Flags & format::GlibcHeap) != 0,
                    (Header.Flags & format::Snapshot) != 0,
                    (Header.Flags & format::Merged) != 0,
+                   (Header.Flags & format::Blind) != 0,
                    Header.System};
 
   std::string_view Lines(Header.Warnings,

@@ -154,7 +154,8 @@ private:
     H.Flags = (Run.Finished ? format::Finished : 0U) |
               (Run.GlibcHeap ? format::GlibcHeap : 0U) |
               (Run.Snapshot ? format::Snapshot : 0U) |
-              (Run.Merged ? format::Merged : 0U);
+              (Run.Merged ? format::Merged : 0U) |
+              (Run.Blind ? format::Blind : 0U);
     H.Pid = Run.Pid;
     H.RunId = Run.RunId;
     H.StartUnixMicros = Run.StartUnixMicros;

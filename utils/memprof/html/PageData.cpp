@@ -190,12 +190,7 @@ private:
     Json.attribute("size", T.Size);
     Json.attribute("padding", paddingIn(T));
     list("fields", T.Fields, [&](const Field &F) {
-      std::string Name = shown(F.Name);
-      if (F.Flags & format::BaseClass)
-        Name = "(base)";
-      else if (F.Flags & format::VtablePointer)
-        Name = "(vtable pointer)";
-      Json.value(llvm::json::Object{{"name", Name},
+      Json.value(llvm::json::Object{{"name", shown(readableName(F))},
                                     {"type", shown(readableName(F.TypeName))},
                                     {"offset", F.OffsetBits},
                                     {"bits", F.SizeBits}});

@@ -19,6 +19,7 @@ void Merger::addRun(const RunInfo &Next) {
     Run.Finished &= Next.Finished;
     Run.GlibcHeap &= Next.GlibcHeap;
     Run.Snapshot &= Next.Snapshot;
+    Run.Blind |= Next.Blind;
     using Stats = format::SystemStats;
     for (const auto Figure :
          {&Stats::HeapSys, &Stats::HeapInuse, &Stats::HeapIdle,

@@ -169,6 +169,7 @@ struct RunInfo {
   uint64_t PeakMicros = 0;  ///< At most `DurationMicros`.
   uint64_t SampleBytes = 1; ///< The latest rate. Each record has its own.
   bool Finished = false, GlibcHeap = false, Snapshot = false, Merged = false;
+  bool Blind = false; ///< The runtime could not record, in any one process.
   format::SystemStats System = {};
 };
 
@@ -198,6 +199,9 @@ struct Profile {
 
   /// Whether any figure is an estimate. Every output must then say so.
   bool isEstimated() const { return Run.SampleBytes > 1 || !Samples.empty(); }
+
+  /// Whether recording was off, and nothing was recorded before that.
+  bool wasOff() const { return Run.SampleBytes == 0 && Records.empty(); }
 
   /// What the runtime counted, before unsampling.
   const Counts &samplesOf(const Record &R) const {

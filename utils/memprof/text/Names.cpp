@@ -121,6 +121,14 @@ std::string readableName(const Type &T) {
   return readableName(T.DisplayName.empty() ? T.Name : T.DisplayName);
 }
 
+std::string readableName(const Field &F) {
+  if (F.Flags & format::VtablePointer)
+    return "(vtable pointer)";
+  if (F.Flags & format::BaseClass)
+    return "(base)";
+  return F.Name.empty() ? "(unnamed)" : std::string(F.Name);
+}
+
 std::string shortFunctionName(std::string_view Demangled) {
   std::string Whole = readableName(Demangled);
   if (Whole.find('(') == std::string::npos)

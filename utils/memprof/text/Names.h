@@ -17,6 +17,9 @@ std::string readableName(std::string_view CanonicalName);
 /// The same for the display name, if there is one; `<unknown>` for no type.
 std::string readableName(const Type &T);
 
+/// The name, or what stands for one, such as `(base)`.
+std::string readableName(const Field &F);
+
 /// `ns::Box::put` for `void ns::Box<int>::put<long>(long) const`.
 std::string shortFunctionName(std::string_view Demangled);
 
