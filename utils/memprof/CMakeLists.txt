@@ -26,6 +26,7 @@ add_library(memprof_tool STATIC
   commands/Child.cpp
   commands/Convert.cpp
   commands/Diff.cpp
+  commands/Gate.cpp
   commands/Inputs.cpp
   commands/PrintRanking.cpp
   commands/Printer.cpp

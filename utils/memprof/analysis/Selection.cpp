@@ -83,6 +83,18 @@ std::vector<bool> stacksThrough(const Profile &P,
   return Passes;
 }
 
+std::vector<AllocatorId> findAllocators(const Profile &P,
+                                        const std::string &Glob) {
+  // Arenas live in the heap, so a glob must not pick both.
+  if (Glob == P.Allocators[HeapAllocator].Name)
+    return {HeapAllocator};
+  std::vector<AllocatorId> Found;
+  for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id)
+    if (matches(Glob, P.Allocators[Id].Name))
+      Found.push_back(Id);
+  return Found;
+}
+
 Selection::Selection(const Profile &P, const SelectionOptions &Options)
     : P(P), Options(Options) {
   const std::vector<bool> Types = chooseTypes(), Stacks = chooseStacks(),
@@ -137,13 +149,10 @@ std::vector<bool> Selection::chooseLabelSets() {
 
 std::vector<bool> Selection::chooseAllocators() {
   std::vector<bool> Chosen(P.Allocators.size());
-  // Arenas live in the heap, so a glob must not pick both.
-  Chosen[HeapAllocator] = Options.Allocator == P.Allocators[HeapAllocator].Name;
-  if (Chosen[HeapAllocator])
-    return Chosen;
-  for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id)
-    Chosen[Id] = matches(Options.Allocator, P.Allocators[Id].Name);
-  if (std::ranges::find(Chosen, true) == Chosen.end())
+  const std::vector<AllocatorId> Found = findAllocators(P, Options.Allocator);
+  for (const AllocatorId Id : Found)
+    Chosen[Id] = true;
+  if (Found.empty())
     Misses.push_back("no arena matches '" + Options.Allocator + "'");
   return Chosen;
 }

@@ -34,6 +34,10 @@ Counts sumOf(const RecordList &Records);
 std::vector<bool> stacksThrough(const Profile &P,
                                 const std::vector<bool> &IsMarked);
 
+/// The heap alone, or all the arenas whose name matches.
+std::vector<AllocatorId> findAllocators(const Profile &P,
+                                        const std::string &Glob);
+
 /// Some of a profile's records, and the way that the user wants them seen.
 class Selection {
 public:

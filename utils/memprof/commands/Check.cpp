@@ -1,6 +1,7 @@
 //===- Check.cpp - Whether a run is within its budget ---------------------===//
 
 #include "analysis/Suppressions.h"
+#include "commands/Gate.h"
 #include "commands/Inputs.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
@@ -221,6 +222,8 @@ int runCheck(const Paths &Files, const CheckOptions &Options) {
   const std::vector<Limit> Limits = limitsIn(Options);
   std::vector<Suppression> Rules = readSuppressions(Options.Suppressions);
   const Profile P = loadProfiles(Files);
+  requireRecording(P);
+  requireAllocator({&P}, Options.Select.Allocator);
   const Check Answer(P, Options, Limits, std::move(Rules));
   show(Answer, Options.Display);
   return Answer.passes() ? Success : LimitExceeded;

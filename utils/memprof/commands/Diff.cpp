@@ -1,6 +1,7 @@
 //===- Diff.cpp - What a change did ---------------------------------------===//
 
 #include "analysis/Comparison.h"
+#include "commands/Gate.h"
 #include "commands/Inputs.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
@@ -252,6 +253,11 @@ int runDiff(const DiffOptions &Options) {
     Limit.emplace(*Options.MaxGrowth, Options.Metric);
   const Profile Old = loadProfiles({Options.Old});
   const Profile New = loadProfiles({Options.New});
+  if (Limit) {
+    requireRecording(Old, Options.Old + ": ");
+    requireRecording(New, Options.New + ": ");
+    requireAllocator({&Old, &New}, Options.Select.Allocator);
+  }
   const Diff Answer(Old, New, Options, Limit);
   show(Answer, Options.Display);
   return Answer.passes() ? Success : LimitExceeded;

@@ -1,0 +1,31 @@
+//===- Gate.cpp - What a limit cannot be judged on ------------------------===//
+
+#include "commands/Gate.h"
+
+#include "analysis/Selection.h"
+#include "text/Failure.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace mprof {
+
+void requireRecording(const Profile &P, const std::string &Prefix) {
+  if (!P.Run.Blind && !P.wasOff())
+    return;
+  std::string Problem = Prefix + "cannot judge a limit, because the program's "
+                                 "allocations were not recorded";
+  if (!P.Warnings.empty())
+    Problem += ": " + llvm::join(P.Warnings, "; ");
+  throw Failure(Problem);
+}
+
+void requireAllocator(std::initializer_list<const Profile *> Profiles,
+                      const std::string &Glob) {
+  for (const Profile *P : Profiles)
+    if (!findAllocators(*P, Glob).empty())
+      return;
+  throw Failure("cannot judge a limit, because no arena matches '" + Glob +
+                "'");
+}
+
+} // namespace mprof
