@@ -6,6 +6,7 @@
 #include "file/Reader.h"
 #include "model/Merger.h"
 #include "text/Failure.h"
+#include "text/Note.h"
 #include "text/Progress.h"
 #include "text/Units.h"
 
@@ -16,26 +17,45 @@
 namespace mprof {
 namespace {
 
-namespace fs = llvm::sys::fs;
+/// Whether the file repeats blocks that a process's own profile has.
+bool isCopy(const std::string &Path) {
+  const std::optional<format::Header> Header = peekHeader(Path);
+  return Header && (Header->Flags & (format::Merged | format::Snapshot));
+}
 
-std::vector<std::string> listProfiles(const std::vector<std::string> &Paths) {
-  std::vector<std::string> Files;
-  for (const std::string &Path : Paths) {
-    if (!fs::is_directory(Path)) {
-      Files.push_back(Path);
-      continue;
-    }
-    const size_t Before = Files.size();
-    for (std::string &File : expandGlob(escapeGlob(Path) + "/*"))
-      if (File.ends_with(".mprof") || peekHeader(File))
-        Files.push_back(std::move(File));
-    if (Files.size() == Before)
-      throw Failure(Path, "a folder with no profile in it");
-  }
-  return Files;
+std::vector<std::string> listFolder(const std::string &Folder, bool IsQuiet) {
+  std::vector<std::string> Own, Copies;
+  for (std::string &File : expandGlob(escapeGlob(Folder) + "/*"))
+    if (File.ends_with(".mprof") || peekHeader(File))
+      (isCopy(File) ? Copies : Own).push_back(std::move(File));
+  if (Own.empty() && Copies.empty())
+    throw Failure(Folder, "a folder with no profile in it");
+  if (Own.empty())
+    return Copies;
+  if (!Copies.empty() && !IsQuiet)
+    printNote(
+        "note: skipped " + Copies.front() +
+        (Copies.size() > 1 ? " and " + formatCount(Copies.size() - 1) + " more"
+                           : "") +
+        ", since a merged profile or a snapshot would count blocks twice");
+  return Own;
 }
 
 } // namespace
+
+std::vector<std::string> listProfiles(const std::vector<std::string> &Paths,
+                                      bool IsQuiet) {
+  std::vector<std::string> Files;
+  for (const std::string &Path : Paths) {
+    if (!llvm::sys::fs::is_directory(Path)) {
+      Files.push_back(Path);
+      continue;
+    }
+    for (std::string &File : listFolder(Path, IsQuiet))
+      Files.push_back(std::move(File));
+  }
+  return Files;
+}
 
 Profile loadProfiles(const std::vector<std::string> &Paths) {
   const std::vector<std::string> Files = listProfiles(Paths);

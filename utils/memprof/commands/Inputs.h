@@ -7,8 +7,13 @@
 
 namespace mprof {
 
-/// Reads the profiles and, if there are several, merges them. A folder stands
-/// for the profiles in it.
+/// Replaces each folder by the profiles in it. Where processes' own profiles
+/// are among them, merged ones and snapshots are skipped, with a note unless
+/// quiet.
+std::vector<std::string> listProfiles(const std::vector<std::string> &Paths,
+                                      bool IsQuiet = false);
+
+/// Reads what `listProfiles` gives and, if there are several, merges them.
 Profile loadProfiles(const std::vector<std::string> &Paths);
 
 } // namespace mprof
