@@ -2,13 +2,13 @@
 
 #include "commands/Inputs.h"
 #include "commands/Printer.h"
+#include "file/Reader.h"
 #include "file/Writer.h"
 #include "text/Failure.h"
 #include "text/Note.h"
 #include "text/Units.h"
 
-#include "llvm/Support/FileSystem.h"
-
+#include <algorithm>
 #include <unistd.h>
 
 namespace mprof {
@@ -19,15 +19,29 @@ void refuseTerminal(const ConvertOptions &Options) {
     throw Failure("the output is binary; name a file for it with -o");
 }
 
-AllocatorId findAllocator(const Profile &P, const std::string &Name) {
+std::vector<AllocatorId> requireAllocators(const Profile &P,
+                                           const std::string &Glob) {
+  std::vector<AllocatorId> Found = findAllocators(P, Glob);
+  if (!Found.empty())
+    return Found;
   std::string Known;
-  for (AllocatorId Id = 0; Id < P.Allocators.size(); ++Id) {
-    if (P.Allocators[Id].Name == Name)
-      return Id;
-    Known.append(Id == 0 ? "" : ", ").append(P.Allocators[Id].Name);
-  }
+  for (const Allocator &A : P.Allocators)
+    Known.append(Known.empty() ? "" : ", ").append(A.Name);
   throw Failure("--allocator",
-                "the profile has no '" + Name + "', only " + Known);
+                "the profile has no '" + Glob + "', only " + Known);
+}
+
+/// Moves the records of several arenas into a new one. `Parts` is sorted.
+AllocatorId joinAllocators(Profile &P, const std::vector<AllocatorId> &Parts,
+                           const std::string &Name) {
+  if (Parts.size() == 1)
+    return Parts.front();
+  const auto Joined = static_cast<AllocatorId>(P.Allocators.size());
+  P.Allocators.push_back({"arenas", P.Strings.emplace_back(Name)});
+  for (Record &R : P.Records)
+    if (std::ranges::binary_search(Parts, R.Allocator))
+      R.Allocator = Joined;
+  return Joined;
 }
 
 void noteCaveats(const Profile &P) {
@@ -40,13 +54,16 @@ void noteCaveats(const Profile &P) {
 int runExport(const ExportFormat &Format, const ConvertOptions &Options) {
   if (Format.IsBinary)
     refuseTerminal(Options);
-  for (const std::string &File : Options.Files)
-    if (llvm::sys::fs::equivalent(File, Options.Output))
-      throw Failure(File, "the output would replace the profile");
+  if (Options.Output != "-" && peekHeader(Options.Output))
+    throw Failure(Options.Output, "the output would replace the profile");
 
-  const Profile P = loadProfiles(Options.Files);
+  Profile P = loadProfiles(Options.Files);
   ExportOptions Chosen = Options;
-  Chosen.Allocator = findAllocator(P, Options.AllocatorName);
+  const std::vector<AllocatorId> Found =
+      requireAllocators(P, Options.AllocatorName);
+  // These two show every allocator, each under its own name.
+  if (Format.Write != exportJson && Format.Write != exportTyped)
+    Chosen.Allocator = joinAllocators(P, Found, Options.AllocatorName);
   writeOutput(Options.Output,
               [&](llvm::raw_ostream &Out) { Format.Write(P, Chosen, Out); });
   // JSON has these in fields of its own.

@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <filesystem>
 #include <unistd.h>
 
 namespace mprof {
@@ -67,6 +68,23 @@ void throwIf(std::error_code Error, const std::string &Path) {
     throw Failure("cannot write " + Path, Error.message());
 }
 
+/// Where the links at `Path` lead. Those in /proc, which /dev/stdout leads to,
+/// stand for open files and are not followed.
+std::string followLinks(std::filesystem::path Path) {
+  constexpr int MaxLinks = 40;
+  for (int Link = 0; Link < MaxLinks; ++Link) {
+    std::error_code NoLink, NoFolder;
+    const auto Target = std::filesystem::read_symlink(Path, NoLink);
+    const auto Folder = Path.parent_path();
+    if (NoLink || std::filesystem::canonical(Folder, NoFolder)
+                      .native()
+                      .starts_with("/proc/"))
+      break;
+    Path = Folder / Target;
+  }
+  return Path;
+}
+
 } // namespace
 
 void writeOutput(const std::string &Path,
@@ -74,9 +92,10 @@ void writeOutput(const std::string &Path,
   if (Path == "-")
     return writeTo(STDOUT_FILENO, "the output", Write);
 
-  // A device, a pipe or a link such as /dev/stdout is written through.
+  // A device, a pipe or an open file such as /dev/stdout is written through.
+  const std::string Target = followLinks(Path);
   fs::file_status Status;
-  if (!fs::status(Path, Status, /*follow=*/false) &&
+  if (!fs::status(Target, Status, /*follow=*/false) &&
       !fs::is_regular_file(Status)) {
     int Descriptor = -1;
     throwIf(fs::openFileForWrite(Path, Descriptor), Path);
@@ -87,7 +106,7 @@ void writeOutput(const std::string &Path,
 
   // Unless it is kept, this is removed: at a signal by LLVM, or else below.
   llvm::Expected<fs::TempFile> Draft = fs::TempFile::create(
-      Path.substr(0, Path.rfind('/') + 1) + ".memprof-%%%%%%%%");
+      Target.substr(0, Target.rfind('/') + 1) + ".memprof-%%%%%%%%");
   throwIf(llvm::errorToErrorCode(Draft.takeError()), Path);
   try {
     if (fs::exists(Status))
@@ -97,7 +116,7 @@ void writeOutput(const std::string &Path,
     llvm::consumeError(Draft->discard());
     throw;
   }
-  throwIf(llvm::errorToErrorCode(Draft->keep(Path)), Path);
+  throwIf(llvm::errorToErrorCode(Draft->keep(Target)), Path);
 }
 
 } // namespace mprof
