@@ -19,8 +19,8 @@ add_library(memprof_tool STATIC
   analysis/LibraryPools.cpp
   analysis/Ranking.cpp
   analysis/Selection.cpp
+  analysis/Sites.cpp
   analysis/Suppressions.cpp
-  analysis/Wrappers.cpp
   commands/Advise.cpp
   commands/Check.cpp
   commands/Child.cpp

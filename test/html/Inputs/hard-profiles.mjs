@@ -27,6 +27,10 @@ async function foldsLibraryCode(page) {
   assert.match(await page.text("#sites tbody tr"), /\|std::set::insert\|set:99\|/);
 }
 
+async function seesThroughWrappers(page) {
+  same(await page.text("#sites tbody tr"), "600 B||main|a.c:10|A");
+}
+
 async function reachesNarrowFrames(page) {
   same(await page.texts(".frame"), ["all", "main", ...Array(10).fill("(100 narrow frames)")]);
   await page.click(".frame:last-child");
@@ -60,6 +64,7 @@ async function showsNothingCalmly(page) {
 await withBrowser(async (open) => {
   await namesStayText(await open(pathOf("hostile")));
   await foldsLibraryCode(await open(pathOf("shop")));
+  await seesThroughWrappers(await open(pathOf("wrappers")));
   await reachesNarrowFrames(await open(pathOf("flat")));
   await prunesButKeepsTotals(await open(pathOf("wide")));
   await explainsMergedEstimates(await open(pathOf("merged")));

@@ -2,7 +2,7 @@
 
 #include "analysis/Selection.h"
 
-#include "analysis/Wrappers.h"
+#include "analysis/Sites.h"
 #include "text/Names.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -101,8 +101,8 @@ Selection::Selection(const Profile &P, const SelectionOptions &Options)
                           LabelSets = chooseLabelSets(),
                           Allocators = chooseAllocators();
   for (const Record &R : P.Records)
-    if (Types[typeOf(R)] && Stacks[R.Stack] && LabelSets[R.Labels] &&
-        Allocators[R.Allocator])
+    if ((Types[R.Type] || Types[typeOf(R)]) && Stacks[R.Stack] &&
+        LabelSets[R.Labels] && Allocators[R.Allocator])
       Records.push_back(&R);
   Total = sumOf(Records);
 }
@@ -114,7 +114,7 @@ std::vector<bool> Selection::chooseTypes() {
     for (TypeId Id = 0; Id < P.Types.size(); ++Id) {
       const Type &T = P.Types[Id];
       if (matches(Glob, T.Name) || matches(Glob, readableName(T)))
-        Chosen[seenAs(Id)] = Hit = true;
+        Chosen[Id] = Hit = true;
     }
     if (!Hit)
       Misses.push_back("no type matches '" + Glob + "'");

@@ -50,7 +50,10 @@ public:
   /// A sentence for each option that matches nothing, as a typo would.
   const std::vector<std::string> &misses() const { return Misses; }
 
-  TypeId typeOf(const Record &R) const { return seenAs(R.Type); }
+  TypeId typeOf(const Record &R) const {
+    const TypeId Held = P.Types[R.Type].Holds;
+    return Options.GroupNodes && Held != UnknownType ? Held : R.Type;
+  }
 
   bool isLibraryPool(const Record &R) const {
     return (Pools ? *Pools : Pools.emplace(P)).contains(R);
@@ -63,11 +66,6 @@ public:
   LocationId siteOf(const Record &R) const;
 
 private:
-  TypeId seenAs(TypeId Id) const {
-    const TypeId Held = P.Types[Id].Holds;
-    return Options.GroupNodes && Held != UnknownType ? Held : Id;
-  }
-
   std::vector<bool> chooseTypes();
   std::vector<bool> chooseStacks();
   std::vector<bool> chooseLabelSets();

@@ -2,7 +2,8 @@
 
 #include "html/Digest.h"
 
-#include "model/LibraryFrames.h"
+#include "analysis/Sites.h"
+#include "model/StackIndex.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -48,19 +49,17 @@ StackTree wholeStacks(const Profile &P) {
 
 /// See Digest::Sites.
 StackTree siteStacks(const Profile &P) {
-  const std::vector<bool> IsLibrary = findLibraryFrames(P);
+  const std::vector<LocationId> Sites = findSites(P, foldLibraryFrames(P));
   StackTree Tree = {{StackNode{}}, std::vector<StackId>(P.Stacks.size())};
-  std::vector<StackId> OwnSiteOf(P.Stacks.size(), EmptyStack);
-  llvm::DenseMap<std::pair<StackId, LocationId>, StackId> Index;
-  for (StackId Id = EmptyStack + 1; Id < P.Stacks.size(); ++Id) {
-    const auto [Caller, Where] = P.Stacks[Id];
-    const StackId Outer = IsLibrary[Where] ? OwnSiteOf[Caller] : EmptyStack;
-    const auto [Entry, IsNew] =
-        Index.try_emplace({Outer, Where}, Tree.Nodes.size());
-    if (IsNew)
-      Tree.Nodes.push_back({Outer, Where});
-    Tree.NodeOf[Id] = Entry->second;
-    OwnSiteOf[Id] = IsLibrary[Where] ? Outer : Entry->second;
+  StackIndex Index;
+  for (const Record &R : P.Records) {
+    if (R.Stack == EmptyStack)
+      continue;
+    const LocationId Site = Sites[R.Stack],
+                     Innermost = P.Stacks[R.Stack].Location;
+    const StackId Outer = Index.add(Tree.Nodes, {EmptyStack, Site});
+    Tree.NodeOf[R.Stack] =
+        Innermost == Site ? Outer : Index.add(Tree.Nodes, {Outer, Innermost});
   }
   return Tree;
 }

@@ -52,7 +52,7 @@ struct Digest {
 
   std::vector<Row> Rows; ///< The most important first.
   Tree Stacks;
-  /// Of each stack, the user's innermost frame and then the innermost of all.
+  /// Of each stack, its site and then its innermost frame, if that is another.
   /// `Stacks` would lose a line that allocates little from many callers.
   Tree Sites;
   size_t OmittedArenas = 0; ///< Those too small to have any row.

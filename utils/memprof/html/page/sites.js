@@ -8,7 +8,7 @@ function setUpSites() {
   function collect() {
     const sites = new Map();
     forEachSample(profile.sites, (index, type, value) => {
-      // Only a library's frame has a caller here, which is the user's line.
+      // Only a frame in a library or a wrapper has a caller here, which is the site.
       const frame = frames[(!state.libraryFrames && frames[index].caller) || index];
       const key = `${frame.name}\n${frame.place}`;
       if (!sites.has(key)) sites.set(key, { frame, value: 0, types: new Map() });

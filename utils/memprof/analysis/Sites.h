@@ -1,4 +1,4 @@
-//===- Wrappers.h - Looks past the user's allocation wrappers ---*- C++ -*-===//
+//===- Sites.h - The line that asked for a block ----------------*- C++ -*-===//
 //
 // Every block of a program that allocates through `xmalloc` comes from one
 // line, which tells the user nothing. Such a line gives itself away: it yields
@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_TOOL_ANALYSIS_WRAPPERS_H
-#define MEMPROF_TOOL_ANALYSIS_WRAPPERS_H
+#ifndef MEMPROF_TOOL_ANALYSIS_SITES_H
+#define MEMPROF_TOOL_ANALYSIS_SITES_H
 
 #include "model/LibraryFrames.h"
 
@@ -19,4 +19,4 @@ std::vector<LocationId> findSites(const Profile &P, const StackTree &Folded);
 
 } // namespace mprof
 
-#endif // MEMPROF_TOOL_ANALYSIS_WRAPPERS_H
+#endif // MEMPROF_TOOL_ANALYSIS_SITES_H

@@ -1,6 +1,6 @@
-//===- Wrappers.cpp - Looks past the user's allocation wrappers -----------===//
+//===- Sites.cpp - The line that asked for a block ------------------------===//
 
-#include "analysis/Wrappers.h"
+#include "analysis/Sites.h"
 
 #include <algorithm>
 #include <array>
