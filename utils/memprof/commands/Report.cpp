@@ -66,8 +66,13 @@ public:
     });
     for (const Dimension By : dimensions())
       writeRanking(Json, std::string(nameOf(By)) + 's', S, rankBy(By));
-    if (isOverview())
-      writeRanking(Json, "untyped_sites", S, untypedSites());
+    if (!isOverview())
+      return;
+    writeRanking(Json, "untyped_sites", S, untypedSites());
+    if (!Options.Select.filters()) {
+      writeArenas(Json);
+      writeCounters(Json, P);
+    }
   }
 
 private:
@@ -129,12 +134,29 @@ private:
                               " of the bytes allocated");
   }
 
-  void printArenas(Terminal &Term) const {
-    if (P.Allocators.size() == 1)
-      return;
+  std::vector<Counts> sumByAllocator() const {
     std::vector<Counts> Sums(P.Allocators.size());
     for (const Record &R : P.Records)
       Sums[R.Allocator] += R.Figures;
+    return Sums;
+  }
+
+  void writeArenas(JsonWriter &Json) const {
+    const std::vector<Counts> Sums = sumByAllocator();
+    Json.array("arenas", [&] {
+      for (AllocatorId Id = 1; Id < Sums.size(); ++Id)
+        Json.element([&] {
+          Json.text("name", P.Allocators[Id].Name);
+          Json.text("kind", P.Allocators[Id].Kind);
+          writeCounts(Json, Sums[Id]);
+        });
+    });
+  }
+
+  void printArenas(Terminal &Term) const {
+    if (P.Allocators.size() == 1)
+      return;
+    const std::vector<Counts> Sums = sumByAllocator();
     Table T = {{{"ALLOCATED"},
                 {"LIVE", Column::Optional},
                 {"CALLS", Column::Optional},

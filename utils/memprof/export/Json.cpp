@@ -98,13 +98,7 @@ void exportJson(const Profile &P, const ExportOptions & /*Options*/,
         Json.text("kind", A.Kind);
       });
   });
-  Json.array("counters", [&] {
-    for (const Counter &C : P.Counters)
-      Json.element([&] {
-        Json.text("name", C.Name);
-        Json.number("count", C.Count);
-      });
-  });
+  writeCounters(Json, P);
   Json.array("timeline", [&] { writeTimeline(Json, P); });
 }
 

@@ -89,6 +89,16 @@ void writeLabels(JsonWriter &Json, const LabelSet &Labels) {
   Json.raw("labels", '{' + Members + '}');
 }
 
+void writeCounters(JsonWriter &Json, const Profile &P) {
+  Json.array("counters", [&] {
+    for (const Counter &C : P.Counters)
+      Json.element([&] {
+        Json.text("name", C.Name);
+        Json.number("count", C.Count);
+      });
+  });
+}
+
 void writeSizeClass(JsonWriter &Json, uint32_t SizeClass) {
   Json.number("min_size", smallestSizeIn(SizeClass));
   Json.number("max_size", format::largestSizeIn(SizeClass));

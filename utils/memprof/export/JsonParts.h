@@ -22,6 +22,7 @@ void writeTypeName(JsonWriter &Json, const Type &T);
 /// The name, and all else that is known of the type.
 void writeType(JsonWriter &Json, const Profile &P, const Type &T);
 void writeLabels(JsonWriter &Json, const LabelSet &Labels);
+void writeCounters(JsonWriter &Json, const Profile &P);
 /// `min_size` and `max_size`.
 void writeSizeClass(JsonWriter &Json, uint32_t SizeClass);
 void writeLocation(JsonWriter &Json, const Profile &P, LocationId Id);
