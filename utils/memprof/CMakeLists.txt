@@ -30,6 +30,7 @@ add_library(memprof_tool STATIC
   commands/Inputs.cpp
   commands/PrintRanking.cpp
   commands/Printer.cpp
+  commands/Processes.cpp
   commands/Report.cpp
   commands/Run.cpp
   commands/Top.cpp

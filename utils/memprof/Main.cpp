@@ -118,7 +118,7 @@ void addTop(ArgumentParser &Parser, TopOptions &O) {
                  "  memprof top server.mprof --interval 10 --count 6 --json",
                  [&O] { return runTop(O); });
   C.positional("TARGET", O.Target,
-               "A profile, or the pid of the process writing one");
+               "A profile, a folder of them, or the pid of a process");
   C.number({"-i,--interval", "SECONDS", "Time between readings (default: 1)"},
            O.IntervalSeconds, parseSeconds, "a time such as 2, 0.5s or 100ms");
   addCount(C, "-c,--count", O.Count,

@@ -1,18 +1,16 @@
 //===- Top.cpp - What a running process holds right now -------------------===//
 
+#include "commands/Inputs.h"
 #include "commands/Printer.h"
+#include "commands/Processes.h"
 #include "export/JsonParts.h"
-#include "file/InputFile.h"
 #include "file/Reader.h"
-#include "text/Failure.h"
 #include "text/Units.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
-#include <csignal>
 #include <map>
 #include <thread>
 
@@ -21,40 +19,22 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-std::string readMaps(uint32_t Pid) {
-  return InputFile("/proc/" + std::to_string(Pid) + "/maps").readAll();
-}
-
-/// A process keeps its profile mapped, so the kernel knows the path.
-std::string findProfile(const std::string &Target) {
+/// A file or folder of that name comes before a process.
+std::string findTarget(const std::string &Target) {
   uint32_t Pid = 0;
   if (access(Target.c_str(), F_OK) == 0 ||
       llvm::StringRef(Target).getAsInteger(10, Pid))
     return Target;
-  if (access(("/proc/" + Target).c_str(), F_OK) != 0)
-    throw Failure(Target, "no such file or process");
-
-  const std::string Maps = readMaps(Pid);
-  for (llvm::StringRef Line, Rest = Maps; !Rest.empty();) {
-    std::tie(Line, Rest) = Rest.split('\n');
-    if (!Line.contains(" rw-s "))
-      continue;
-    const std::string Path = Line.substr(Line.find('/')).str();
-    if (const auto Header = peekHeader(Path); Header && Header->Pid == Pid)
-      return Path;
-  }
-  throw Failure("process " + Target, "it is writing no profile");
+  return profileOf(Pid);
 }
 
-bool isRunning(const RunInfo &Run) {
-  if (Run.Finished || Run.Snapshot || Run.Merged || Run.Pid == 0)
-    return false;
-  try {
-    // One that has died but was not yet waited for has no mappings.
-    return !readMaps(Run.Pid).empty();
-  } catch (const Failure &) {
-    return kill(static_cast<pid_t>(Run.Pid), 0) == 0 || errno == EPERM;
-  }
+/// Leaves out a file that a starting process has yet to give a header.
+Paths listStarted(const std::string &Path, bool IsQuiet) {
+  Paths Files = listProfiles({Path}, IsQuiet);
+  if (std::ranges::any_of(
+          Files, [](const auto &F) { return peekHeader(F).has_value(); }))
+    std::erase_if(Files, [](const auto &F) { return !peekHeader(F); });
+  return Files;
 }
 
 /// One reading of the profile, by names that hold from one to the next.
@@ -76,7 +56,7 @@ struct Reading {
 class Frame {
 public:
   /// Growth is measured from `First` and from `Last`, once there are such.
-  Frame(const Profile &P, const TopOptions &Options, size_t Rows,
+  Frame(const Profile &P, const TopOptions &Options, bool Redraws,
         const std::optional<Reading> &First, const std::optional<Reading> &Last)
       : P(P), Options(Options), S(P, Options.Select),
         Now{Clock::now(), S.total(), {}}, First(First ? *First : Now),
@@ -86,15 +66,20 @@ public:
       Now.Types[Reading::keyOf(P.Types[G.Key])] = G.Sum;
     std::ranges::stable_sort(Types, std::greater(),
                              [](const Group &G) { return G.Sum.live().Bytes; });
-    if (Rows != 0 && Types.size() > Rows)
+    if (const size_t Rows = rowsToShow(Redraws);
+        Rows != 0 && Types.size() > Rows)
       Types.resize(Rows);
   }
 
   const Reading &reading() const { return Now; }
+  const Selection &selection() const { return S; }
 
   void print(Terminal &Term) const {
     Printer Print(Term, S, Options.Display);
     Print.printRun();
+    // A redraw would wipe these from standard error.
+    for (const std::string &Miss : S.misses())
+      Term.paragraph("warning: ", Miss, Style::Bad);
     Term.blankLine();
     Table T = {{{"LIVE", Column::Figure, Style::Bold},
                 {"GROWTH"},
@@ -133,6 +118,14 @@ public:
   }
 
 private:
+  size_t rowsToShow(bool Redraws) const {
+    // The command, the titles, the total and the cursor; a caveat may wrap.
+    const size_t Taken = 5 + 2 * caveatsOf(P).size() + S.misses().size();
+    const size_t Height = Redraws ? terminalHeight(STDOUT_FILENO) : 0;
+    return Options.Display.Top.value_or(
+        Height > Taken ? Height - Taken : Options.Display.rows());
+  }
+
   Row rowOf(const Counts &Sum, const Counts &Before, const Counts &AtFirst,
             std::string Name) const {
     const uint64_t Live = Sum.live().Bytes;
@@ -159,27 +152,23 @@ private:
   std::vector<Group> Types;
 };
 
-size_t rowsToShow(const Profile &P, const DisplayOptions &Display,
-                  bool Redraws) {
-  // The command, the titles, the total and the cursor; a caveat may wrap.
-  const size_t Taken = 5 + 2 * caveatsOf(P).size();
-  const size_t Height = Redraws ? terminalHeight(STDOUT_FILENO) : 0;
-  return Display.Top.value_or(Height > Taken ? Height - Taken : Display.rows());
-}
-
 } // namespace
 
 int runTop(const TopOptions &Options) {
-  const std::string Path = findProfile(Options.Target);
+  const std::string Path = findTarget(Options.Target);
   const DisplayOptions &Display = Options.Display;
   std::optional<Reading> First, Last;
   for (size_t Shown = 1;; ++Shown) {
-    const Profile P = readProfile(Path);
-    const bool IsLast = Shown == Options.Count || !isRunning(P.Run);
+    const Paths Files = listStarted(Path, /*IsQuiet=*/Shown > 1);
+    // Asked before the reading, so that the last one has the final figures.
+    const bool IsLast =
+        Shown == Options.Count || std::ranges::none_of(Files, isBeingWritten);
+    const Profile P = loadProfiles(Files);
     const bool Redraws =
         !Display.Json && isCapableTerminal(STDOUT_FILENO) && (First || !IsLast);
-    const Frame Answer(P, Options, rowsToShow(P, Display, Redraws), First,
-                       Last);
+    const Frame Answer(P, Options, Redraws, First, Last);
+    if (Display.Json && !First)
+      noteMisses(Answer.selection());
     writeOutput("-", [&](llvm::raw_ostream &Out) {
       if (Redraws)
         Out << "\x1b[H\x1b[J";
