@@ -19,6 +19,17 @@
 // RUN:   < out 2>&1 | FileCheck %s -D#CALLS=20
 // RUN: test $(ls memprof.*.mprof | wc -l) = 3
 //
+// Nor does another job in the folder, also when the first process writes no
+// profile. Its files stay.
+// RUN: rm memprof.*.mprof
+// RUN: %memprof run --no-preload -- sh -c './app 0; env -u MEMPROF_RUN ./app 0; \
+// RUN:   env -u MEMPROF_RUN LD_PRELOAD=%lib/libmemprof_rt.so ./plain 0; true' \
+// RUN:   < out 2>&1 | FileCheck %s -D#CALLS=10
+// RUN: test $(ls memprof.*.mprof | wc -l) = 3
+//
+// A program that lost the environment is known by its pid.
+// RUN: %memprof run -- env -i ./app 0 < out 2>&1 | FileCheck %s -D#CALLS=10
+//
 // A signal's death is a shell's 128 + N, and is still reported on.
 // RUN: %exits 137 %memprof run -- ./app -9 < out 2> report
 // RUN: grep 'killed by signal 9' report && FileCheck %s -D#CALLS=10 < report

@@ -33,6 +33,7 @@ add_library(memprof_tool STATIC
   commands/Processes.cpp
   commands/Report.cpp
   commands/Run.cpp
+  commands/RunVariable.cpp
   commands/Top.cpp
   export/Dhat.cpp
   export/Folded.cpp

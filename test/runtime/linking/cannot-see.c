@@ -6,6 +6,7 @@
 // STATIC: memprof: cannot see {{.*}} linked statically; link it without -static
 // RUN: %memprof export --format json %t.mprof | FileCheck %s --check-prefix JSON
 // JSON: "warnings":{{.*}}cannot see
+// RUN: not %memprof check %t.mprof --max-live 0
 
 // RUN: %cc -fsanitize=address %s -o %t && %run %{says} ASAN
 // ASAN: memprof: cannot see {{.*}} AddressSanitizer {{.*}} without -fsanitize

@@ -5,6 +5,7 @@
 // RUN: %profile_test -O2
 
 #include <cstdlib>
+#include <memprof/memprof.hpp>
 #include <new>
 
 struct Small {
@@ -30,6 +31,7 @@ void operator delete(void *block) noexcept {
 }
 
 int main() {
+  const memprof::HeapScope heap;
   for (int i = 0; i < 100; ++i) {
     // EXPECT: type=Small stack=main:@+1$ alloc_calls=100 alloc_bytes=800 live_calls=50
     Small *small = new Small;
@@ -42,4 +44,6 @@ int main() {
   // EXPECT: type=Large alloc_calls=1 live_bytes=1000
   sink = new Large;
   // EXPECT: in=main alloc_calls=102
+  const memprof_usage seen = heap.usage();
+  return seen.calls != 102 || seen.live_calls != 52;
 }

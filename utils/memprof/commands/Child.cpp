@@ -4,14 +4,15 @@
 
 #include <cerrno>
 #include <csignal>
-#include <spawn.h>
+#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace mprof {
 namespace {
 
-int spawn(const std::vector<std::string> &Command, const sigset_t &Mask,
+int spawn(const std::vector<std::string> &Command,
+          const std::function<void()> &Prepare, const sigset_t &Mask,
           pid_t &Pid) {
   std::vector<char *> Arguments;
   Arguments.reserve(Command.size() + 1);
@@ -19,13 +20,23 @@ int spawn(const std::vector<std::string> &Command, const sigset_t &Mask,
     Arguments.push_back(const_cast<char *>(Argument.c_str()));
   Arguments.push_back(nullptr);
 
-  posix_spawnattr_t Attributes;
-  posix_spawnattr_init(&Attributes);
-  posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSIGMASK);
-  posix_spawnattr_setsigmask(&Attributes, &Mask);
-  const int Error = posix_spawnp(&Pid, Arguments[0], nullptr, &Attributes,
-                                 Arguments.data(), environ);
-  posix_spawnattr_destroy(&Attributes);
+  // Brings back why `exec` failed, or is closed by its success.
+  int Pipe[2];
+  if (pipe2(Pipe, O_CLOEXEC) != 0)
+    return errno;
+  Pid = fork();
+  if (Pid == 0) {
+    Prepare();
+    sigprocmask(SIG_SETMASK, &Mask, nullptr);
+    execvp(Arguments[0], Arguments.data());
+    const int Error = errno;
+    _exit(write(Pipe[1], &Error, sizeof Error) < 0 ? 126 : 127);
+  }
+  int Error = Pid < 0 ? errno : 0;
+  close(Pipe[1]);
+  if (read(Pipe[0], &Error, sizeof Error) > 0)
+    waitpid(Pid, nullptr, 0);
+  close(Pipe[0]);
   return Error;
 }
 
@@ -45,7 +56,8 @@ int waitFor(pid_t Pid, const sigset_t &Signals) {
 
 } // namespace
 
-ChildOutcome runChild(const std::vector<std::string> &Command) {
+ChildOutcome runChild(const std::vector<std::string> &Command,
+                      const std::function<void()> &Prepare) {
   sigset_t Signals, Before;
   sigemptyset(&Signals);
   for (const int Signal :
@@ -56,7 +68,7 @@ ChildOutcome runChild(const std::vector<std::string> &Command) {
   sigprocmask(SIG_BLOCK, &Signals, &Before);
 
   ChildOutcome Outcome;
-  Outcome.StartError = spawn(Command, Before, Outcome.Pid);
+  Outcome.StartError = spawn(Command, Prepare, Before, Outcome.Pid);
   if (Outcome.StartError != 0) {
     Outcome.Status = Outcome.StartError == ENOENT ? 127 : 126;
   } else if (const int Status = waitFor(Outcome.Pid, Signals);

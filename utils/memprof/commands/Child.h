@@ -3,6 +3,7 @@
 #ifndef MEMPROF_TOOL_COMMANDS_CHILD_H
 #define MEMPROF_TOOL_COMMANDS_CHILD_H
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,9 @@ struct ChildOutcome {
 };
 
 /// Waits for the program, and passes on the signals that are sent to us.
-ChildOutcome runChild(const std::vector<std::string> &Command);
+/// `Prepare` runs in the new process, before the program does.
+ChildOutcome runChild(const std::vector<std::string> &Command,
+                      const std::function<void()> &Prepare);
 
 } // namespace mprof
 

@@ -3,6 +3,7 @@
 #include "commands/Child.h"
 #include "commands/Commands.h"
 #include "commands/Inputs.h"
+#include "commands/RunVariable.h"
 #include "file/Glob.h"
 #include "file/Output.h"
 #include "file/Reader.h"
@@ -51,6 +52,8 @@ void preloadRuntime() {
   if (HasSpace)
     prependToList("LD_LIBRARY_PATH", Folder);
   prependToList("LD_PRELOAD", HasSpace ? RuntimeName : Library);
+  // A shared AddressSanitizer aborts when another library comes before it.
+  prependToList("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 /// A glob for all the paths that the runtime may make of `Pattern`.
@@ -73,50 +76,68 @@ uint64_t unixMicros() {
       .count();
 }
 
-/// The profiles of the process `Pid` and its descendants, oldest first. Other
-/// runs may be writing to the same folder.
-Paths findProfiles(const std::string &Pattern, uint32_t Pid, uint64_t Since) {
-  std::vector<std::pair<format::Header, std::string>> Recent;
-  std::set<uint64_t> Runs;
-  for (std::string &Path : expandGlob(globFor(Pattern))) {
-    const std::optional<format::Header> Header = peekHeader(Path);
-    if (!Header || Header->StartUnixMicros < Since ||
-        (Header->Flags & (format::Snapshot | format::Merged)))
-      continue;
-    if (Header->Pid == Pid)
-      Runs.insert(Header->RunId);
-    Recent.emplace_back(*Header, std::move(Path));
-  }
-  std::ranges::stable_sort(
-      Recent, {}, [](const auto &File) { return File.first.StartUnixMicros; });
+struct FoundProfile {
+  std::string Path;
+  format::Header Header;
+};
+using FoundProfiles = std::vector<FoundProfile>;
 
-  // A first process that is not profiled leaves its children unrelated.
-  Paths Found;
-  for (auto &[Header, Path] : Recent)
-    if (Runs.empty() || Runs.contains(Header.RunId))
-      Found.push_back(std::move(Path));
-  return Found;
+/// Oldest first. Other runs may be writing to the same folder.
+FoundProfiles findRecent(const std::string &Pattern, uint64_t Since) {
+  FoundProfiles Recent;
+  for (std::string &Path : expandGlob(globFor(Pattern)))
+    if (const std::optional<format::Header> Header = peekHeader(Path);
+        Header && Header->StartUnixMicros >= Since &&
+        !(Header->Flags & (format::Snapshot | format::Merged)))
+      Recent.push_back({std::move(Path), *Header});
+  std::ranges::stable_sort(Recent, {}, [](const FoundProfile &File) {
+    return File.Header.StartUnixMicros;
+  });
+  return Recent;
+}
+
+bool isRebuilt(const FoundProfile &File) {
+  return readProfile(File.Path).Stacks.size() > 1;
+}
+
+/// The profiles of the run whose first process is `Pid`.
+FoundProfiles chooseRun(FoundProfiles Files, uint64_t RunId, uint32_t Pid) {
+  // A program behind `env -i` has lost the id but kept the pid. Another
+  // container may have that pid too, so it is a last resort.
+  std::set<uint64_t> Runs = {RunId};
+  for (const FoundProfile &File : Files)
+    if (File.Header.Pid == Pid)
+      Runs.insert(File.Header.RunId);
+  if (Runs.size() > 1 &&
+      std::ranges::any_of(Files, [&](const FoundProfile &File) {
+        return File.Header.RunId == RunId && isRebuilt(File);
+      }))
+    Runs = {RunId};
+  std::erase_if(Files, [&](const FoundProfile &File) {
+    return !Runs.contains(File.Header.RunId);
+  });
+  return Files;
 }
 
 /// Drops the shells and tools around the program, unless that is all there is.
-void keepRebuilt(Paths &Files, bool RemovesOthers) {
+void keepRebuilt(FoundProfiles &Files, std::optional<uint64_t> RunToTidy) {
   if (Files.size() < 2)
     return;
-  const auto Others =
-      std::ranges::stable_partition(Files, [](const std::string &Path) {
-        return readProfile(Path).Stacks.size() > 1;
-      });
+  const auto Others = std::ranges::stable_partition(Files, isRebuilt);
   if (Others.empty() || Others.size() == Files.size())
     return;
   printNote("left out " + formatCount(Others.size(), "profile") +
             " of programs that were not rebuilt");
-  if (RemovesOthers)
-    for (const std::string &Path : Others)
-      unlink(Path.c_str());
+  for (const FoundProfile &File : Others)
+    if (File.Header.RunId == RunToTidy)
+      unlink(File.Path.c_str());
   Files.erase(Others.begin(), Others.end());
 }
 
-void report(const Paths &Files, const RunOptions &Options) {
+void report(const FoundProfiles &Found, const RunOptions &Options) {
+  Paths Files;
+  for (const FoundProfile &File : Found)
+    Files.push_back(File.Path);
   const Profile P = loadProfiles(Files);
   if (Options.ReportPath.empty()) {
     std::string Text;
@@ -152,15 +173,16 @@ int runProgram(const RunOptions &Options) {
   if (!UserChosePath)
     Pattern = DefaultOutput;
   setenv(OutputVariable, Pattern.c_str(), /*overwrite=*/1);
-  // This is a run of its own, even inside a program that is being profiled.
-  unsetenv("MEMPROF_RUN");
   if (Options.SampleBytes)
     setenv("MEMPROF_SAMPLE", std::to_string(*Options.SampleBytes).c_str(), 1);
   if (!Options.NoPreload)
     preloadRuntime();
 
   const uint64_t Start = unixMicros();
-  const ChildOutcome Child = runChild(Options.Command);
+  // This is a run of its own, even inside a program that is being profiled.
+  const uint64_t RunId = makeRunId();
+  const ChildOutcome Child =
+      runChild(Options.Command, [&] { startRun(RunId, Pattern); });
   const std::string &Program = Options.Command.front();
   if (Child.StartError != 0) {
     printNote("cannot run " + Program + ": " + std::strerror(Child.StartError));
@@ -173,10 +195,11 @@ int runProgram(const RunOptions &Options) {
 
   // From here on, the program's status matters more than our own trouble.
   try {
-    Paths Files = findProfiles(Pattern, Child.Pid, Start);
+    FoundProfiles Files =
+        chooseRun(findRecent(Pattern, Start), RunId, Child.Pid);
     if (Files.empty())
       throw Failure(Program, "it wrote no profile to " + Pattern);
-    keepRebuilt(Files, /*RemovesOthers=*/!UserChosePath);
+    keepRebuilt(Files, UserChosePath ? std::nullopt : std::optional(RunId));
     report(Files, Options);
   } catch (const Failure &Problem) {
     printNote(Problem.what());
