@@ -51,8 +51,10 @@ bool isHostTriple(std::string_view Triple) {
     Processor = "x86_64";
   else if (Processor == "arm64")
     Processor = "aarch64";
+  // The runtime is for glibc and 64-bit pointers: not -musl, -android or
+  // -gnux32.
   return Processor == MPROF_PROCESSOR &&
-         Triple.find("-linux") != std::string_view::npos;
+         (Triple.ends_with("-linux") || Triple.ends_with("-linux-gnu"));
 }
 
 class Classifier {
