@@ -18,8 +18,6 @@ elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-find_package(LLVM REQUIRED CONFIG)
-
 # The build tree has the shape of an installed prefix. The generator expression
 # keeps multi-configuration generators from adding a folder.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
@@ -39,8 +37,8 @@ target_include_directories(memprof_options INTERFACE include)
 # LLVM's headers, for code that uses them. The tool also links LLVM itself.
 add_library(memprof_llvm_headers INTERFACE)
 target_include_directories(memprof_llvm_headers SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIRS})
-if(NOT LLVM_ENABLE_RTTI)
+  ${MEMPROF_LLVM_INCLUDE})
+if(NOT MEMPROF_LLVM_HAS_RTTI)
   target_compile_options(memprof_llvm_headers INTERFACE -fno-rtti)
 endif()
 

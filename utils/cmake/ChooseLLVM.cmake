@@ -1,6 +1,7 @@
-# Sets LLVM_DIR, MEMPROF_LLVM_MAJOR and MEMPROF_LLVM_BIN, and makes that LLVM's
-# Clang the default compiler. It runs before project(), where find_package(LLVM)
-# cannot yet.
+# Sets MEMPROF_LLVM_MAJOR, _BIN, _INCLUDE, _LIB and _HAS_RTTI, and makes that
+# LLVM's Clang the default compiler. It does without find_package(LLVM), which
+# cannot run before project(), and would share its cache entry and its targets
+# with an enclosing project that links another LLVM.
 
 set(MEMPROF_LLVM_OLDEST 19)
 set(MEMPROF_LLVM_NEWEST 22)
@@ -79,10 +80,18 @@ endfunction()
 function(memprof_choose_llvm)
   set(llvm_wanted "")
   memprof_match_enclosing_compiler()
-  if(LLVM_DIR)
-    set(llvm_dirs "${LLVM_DIR}")
+  set(setting MEMPROF_LLVM_DIR)
+  if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    set(setting LLVM_DIR)
+  endif()
+  if(${setting})
+    set(llvm_dirs "${${setting}}")
   else()
     memprof_list_llvms()
+    # An enclosing project's LLVM is only a candidate.
+    if(LLVM_DIR)
+      list(PREPEND llvm_dirs "${LLVM_DIR}")
+    endif()
   endif()
 
   set(MEMPROF_LLVM_MAJOR 0)
@@ -96,6 +105,7 @@ function(memprof_choose_llvm)
     elseif(llvm_major GREATER MEMPROF_LLVM_MAJOR)
       set(MEMPROF_LLVM_MAJOR ${llvm_major})
       set(MEMPROF_LLVM_BIN "${llvm_root}/bin")
+      set(MEMPROF_LLVM_INCLUDE "${llvm_root}/include")
       set(chosen "${dir}")
     endif()
   endforeach()
@@ -107,12 +117,17 @@ function(memprof_choose_llvm)
     endif()
     message(FATAL_ERROR
       "MemProf needs LLVM and Clang ${needed}, with their headers. "
-      "-DLLVM_DIR=<prefix>/lib/cmake/llvm picks one.${rejected}")
+      "-D${setting}=<prefix>/lib/cmake/llvm picks one.${rejected}")
   endif()
-  set(LLVM_DIR "${chosen}" CACHE PATH "The folder with LLVMConfig.cmake")
+  set(${setting} "${chosen}" CACHE PATH "The folder with LLVMConfig.cmake")
+  file(REAL_PATH "${chosen}" chosen BASE_DIRECTORY "${CMAKE_BINARY_DIR}")
+  get_filename_component(MEMPROF_LLVM_LIB "${chosen}/../.." ABSOLUTE)
+  file(STRINGS "${chosen}/LLVMConfig.cmake" line REGEX "set\\(LLVM_ENABLE_RTTI ")
+  string(REGEX REPLACE ".*RTTI ([^)]*).*" "\\1" MEMPROF_LLVM_HAS_RTTI "${line}")
   message(STATUS "MemProf is built for Clang ${MEMPROF_LLVM_MAJOR} in "
                  "${MEMPROF_LLVM_BIN}")
-  return(PROPAGATE MEMPROF_LLVM_MAJOR MEMPROF_LLVM_BIN)
+  return(PROPAGATE MEMPROF_LLVM_MAJOR MEMPROF_LLVM_BIN MEMPROF_LLVM_INCLUDE
+                   MEMPROF_LLVM_LIB MEMPROF_LLVM_HAS_RTTI)
 endfunction()
 
 memprof_choose_llvm()

@@ -21,6 +21,12 @@ foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_OPTIONS
   set_directory_properties(PROPERTIES ${property} "")
 endforeach()
 
+# Other flags from add_definitions() are in no property and cannot be listed, so
+# those that would break MemProf are removed or overridden by name.
+remove_definitions(-fno-exceptions -fno-rtti -stdlib=libc++ -Werror
+                   -pedantic-errors --coverage)
+add_compile_options(-O3 -fno-sanitize=all)
+
 set(BUILD_SHARED_LIBS OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 set(CMAKE_CXX_CLANG_TIDY "")

@@ -1,6 +1,29 @@
 # Includes run one way, from each of these folders to those before it:
 # model, text, file, analysis, export and html, commands.
 
+find_package(CLI11 CONFIG QUIET)
+find_package(ZLIB QUIET)
+find_path(MEMPROF_PROTOZERO_INCLUDE protozero/pbf_builder.hpp)
+set(missing "")
+if(NOT CLI11_FOUND)
+  list(APPEND missing CLI11)
+endif()
+if(NOT MEMPROF_PROTOZERO_INCLUDE)
+  list(APPEND missing protozero)
+endif()
+if(NOT ZLIB_FOUND)
+  list(APPEND missing zlib)
+endif()
+list(JOIN missing ", " missing)
+if(missing AND PROJECT_IS_TOP_LEVEL)
+  message(FATAL_ERROR "The memprof command needs ${missing}. "
+                      "-DMEMPROF_BUILD_TOOL=OFF builds the rest without it.")
+elseif(missing)
+  # An enclosing project can record profiles without it.
+  message(STATUS "MemProf skips the memprof command, which needs ${missing}")
+  return()
+endif()
+
 # What first meets a file's bytes. The fuzzer compiles these with its checks.
 set(reader_sources
   file/InputFile.cpp
@@ -70,27 +93,22 @@ target_link_libraries(memprof_tool PUBLIC memprof_options memprof_llvm_headers)
 add_subdirectory(html)
 
 # For the pprof export.
-find_package(ZLIB REQUIRED)
-find_path(MEMPROF_PROTOZERO_INCLUDE protozero/pbf_builder.hpp REQUIRED)
 target_include_directories(memprof_tool SYSTEM PRIVATE
   ${MEMPROF_PROTOZERO_INCLUDE})
 target_link_libraries(memprof_tool PRIVATE ZLIB::ZLIB)
 
 # Loading all of LLVM takes longer than most commands do, so its two small
-# libraries are linked in where they exist. Naming their files leaves out Z3
-# and zstd, which their targets would bring and the tool does not use.
-find_library(MEMPROF_LLVM_SUPPORT libLLVMSupport.a
-  PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH NO_CACHE)
-if(MEMPROF_LLVM_SUPPORT)
-  set(llvm_libraries
-    $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> ${CMAKE_DL_LIBS})
+# libraries are linked in where they exist. The tool uses nothing of theirs that
+# needs Z3 or zstd.
+if(EXISTS ${MEMPROF_LLVM_LIB}/libLLVMSupport.a)
+  set(llvm_libraries ${MEMPROF_LLVM_LIB}/libLLVMSupport.a
+    ${MEMPROF_LLVM_LIB}/libLLVMDemangle.a ${CMAKE_DL_LIBS})
 else()
-  set(llvm_libraries LLVM)
+  set(llvm_libraries ${MEMPROF_LLVM_LIB}/libLLVM.so)
 endif()
 target_link_libraries(memprof_tool PUBLIC ${llvm_libraries})
 target_link_options(memprof_tool INTERFACE LINKER:--gc-sections)
 
-find_package(CLI11 CONFIG REQUIRED)
 add_executable(memprof Main.cpp commands/ArgumentParser.cpp)
 target_link_libraries(memprof PRIVATE memprof_tool CLI11::CLI11)
 target_compile_definitions(memprof PRIVATE MEMPROF_VERSION="${PROJECT_VERSION}")
