@@ -28,12 +28,15 @@ function(memprof_define_target lib major)
     "$<${matches}:-fplugin=${lib}/MemProfFrontend.so>"
     "$<${matches}:-fpass-plugin=${lib}/MemProf.so>"
     "$<${mismatches}:--include=${lib}/memprof/wrong_compiler.h>")
+  # Unlike -Wl, -Xlinker leaves commas in paths alone.
+  set(link "-Xlinker \"${stand_in}\"")
   target_link_options(MemProf::MemProf INTERFACE
-    "-Wl,--push-state,--no-as-needed,${stand_in},--pop-state")
+    "SHELL:-Wl,--push-state,--no-as-needed ${link} -Wl,--pop-state")
   # Before policy CMP0099, a static library passes on only these.
-  target_link_libraries(MemProf::MemProf INTERFACE "-Wl,\"${stand_in}\"")
+  target_link_libraries(MemProf::MemProf INTERFACE "${link}")
   if(NOT lib STREQUAL "/usr/lib")
-    target_link_libraries(MemProf::MemProf INTERFACE "-Wl,-rpath,\"${lib}\"")
+    target_link_libraries(MemProf::MemProf INTERFACE
+      "-Xlinker -rpath -Xlinker \"${lib}\"")
   endif()
   set_property(GLOBAL PROPERTY MEMPROF_INCLUDE "${lib}/memprof/include")
 endfunction()
@@ -43,6 +46,7 @@ function(memprof_skip_sources)
   # Only the plugin knows the option, and our header path shows that a target
   # loads it.
   get_property(ours GLOBAL PROPERTY MEMPROF_INCLUDE)
+  string(REPLACE "," "$<COMMA>" ours "${ours}")
   set(instrumented "$<IN_LIST:${ours},$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>>")
   set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
     "$<${instrumented}:-mllvm=-mprof-skip-file>")
