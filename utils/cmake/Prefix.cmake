@@ -1,5 +1,6 @@
 # Gives the build tree what an installed prefix has besides the binaries: headers,
-# the CMake package and the pkg-config data. None of it holds an absolute path.
+# the CMake package and the pkg-config data. What is installed of it holds no
+# absolute path; only the links to the source tree's headers do.
 
 set(public_headers memprof.h memprof.hpp typed.h)
 
