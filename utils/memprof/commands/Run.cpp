@@ -52,8 +52,6 @@ void preloadRuntime() {
   if (HasSpace)
     prependToList("LD_LIBRARY_PATH", Folder);
   prependToList("LD_PRELOAD", HasSpace ? RuntimeName : Library);
-  // A shared AddressSanitizer aborts when another library comes before it.
-  prependToList("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 /// A glob for all the paths that the runtime may make of `Pattern`.
