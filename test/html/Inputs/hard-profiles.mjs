@@ -28,7 +28,7 @@ async function foldsLibraryCode(page) {
 }
 
 async function seesThroughWrappers(page) {
-  same(await page.text("#sites tbody tr"), "600 B||main|a.c:10|A");
+  same((await page.texts("#sites tbody tr"))[0], "600 B||main|a.c:10|A");
 }
 
 async function reachesNarrowFrames(page) {

@@ -108,9 +108,10 @@ Profile parse(Cursor &In, const format::Header &Header, uint64_t FileBytes) {
   RecordParser Parser(Header, std::min(Header.UsedBytes, FileBytes));
   const std::string_view Problem = parseRecords(In, Header.UsedBytes, Parser);
   Profile P = Parser.finish();
-  // A merged profile has its inputs' warnings, and a blind one a better reason.
-  if (P.wasOff() && !P.Run.Merged && !P.Run.Blind)
-    P.Warnings.emplace_back("recording was off (MEMPROF_SAMPLE=0)");
+  // A blind profile has a better reason, and a merged one may say it already.
+  const std::string Off = "recording was off (MEMPROF_SAMPLE=0)";
+  if (P.wasOff() && !P.Run.Blind && std::ranges::count(P.Warnings, Off) == 0)
+    P.Warnings.push_back(Off);
   if (!Problem.empty())
     P.Warnings.push_back("the profile is " + std::string(Problem) +
                          " at byte " + formatCount(In.offset()) + " of " +
