@@ -7,6 +7,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
 const PATIENCE_MS = 120_000;
@@ -167,6 +168,18 @@ export async function withBrowser(test) {
   } finally {
     browser.kill();
     await closed;
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    await removeFolder(folder);
+  }
+}
+
+/** Chromium's helpers may outlive it and add files, which rmSync's own retries miss. */
+async function removeFolder(folder) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return rmSync(folder, { recursive: true, force: true });
+    } catch (error) {
+      if (error.code !== "ENOTEMPTY" || attempt === 50) throw error;
+      await sleep(100);
+    }
   }
 }
