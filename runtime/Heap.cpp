@@ -47,9 +47,9 @@ void countedFree(void *Block) {
     return;
   ThreadState *T = Local.State;
   size_t Size = 0;
-  // A forked child's thread has no id until it is started again.
+  // A forked child's thread has no last block either.
   format::Bucket *Counts =
-      T && T->Id ? takeBlockQuickly(*T, Block, Size) : nullptr;
+      T && T->LastBlock ? takeBlockQuickly(*T, Block, Size) : nullptr;
   if (!Counts) [[unlikely]]
     return freeSlowly(Block);
   if (Counts->Own.Owner != T->Id)

@@ -13,7 +13,26 @@ constexpr uint64_t PeaksBetweenCrowdChecks = 256;
 struct alignas(64) {
   int64_t LiveBytes, PeakBytes, SlackBytes;
   int64_t OthersNetBytes; ///< At the last check for a crowd.
+  bool OthersHaveFreed;   ///< Since the sole allocator last looked.
 } Heap;
+
+struct alignas(64) {
+  const ThreadState *First;
+  bool AreSeveral;
+} Allocators;
+
+const ThreadState *soleAllocator() {
+  return loadRelaxed(Allocators.AreSeveral) ? nullptr
+                                            : loadAcquire(Allocators.First);
+}
+
+void noteAllocator(const ThreadState &T) {
+  if (loadRelaxed(Allocators.AreSeveral) || soleAllocator() == &T)
+    return;
+  if (const ThreadState *None = nullptr;
+      !compareAndSwap(Allocators.First, None, &T))
+    storeRelaxed(Allocators.AreSeveral, true);
+}
 
 void updateRoom() {
   storeRelaxed(profileHeader().Peak.Room, loadRelaxed(Heap.PeakBytes) +
@@ -39,6 +58,36 @@ void checkForCrowd(const ThreadState &Self) {
   storeRelaxed(Heap.SlackBytes, Crowded ? CrowdedSlackBytes : 0);
 }
 
+bool isAtPeak(const ThreadState &T) {
+  const int64_t &Room = profileHeader().Peak.Room;
+  if (const ThreadState *Sole = soleAllocator()) {
+    // What other threads have yet to flush can only lower this.
+    if (unflushedBytes(*Sole) + (Sole == &T ? 0 : unflushedBytes(T)) <
+        loadRelaxed(Room))
+      return false;
+    if (Sole != &T || loadAcquire(Heap.OthersHaveFreed)) {
+      storeRelease(Heap.OthersHaveFreed, false);
+      flushAllLiveBytes();
+    }
+  }
+  return unflushedBytes(T) >= loadRelaxed(Room);
+}
+
+void notePeak(ThreadState &T) {
+  format::Header &Header = profileHeader();
+  const int64_t Live = loadRelaxed(Heap.LiveBytes) + unflushedBytes(T);
+  if (Live >= loadRelaxed(Heap.PeakBytes)) {
+    storeRelaxed(Heap.PeakBytes, Live);
+    storeRelaxed(Header.Peak.Micros, loadRelaxed(Header.LatestMicros));
+    storeRelaxed(Header.Peak.HoldsTies, 0);
+    const uint64_t Epoch = addAtomically(Header.Peak.Epoch, 1);
+    if (!soleAllocator() &&
+        (Epoch % PeaksBetweenCrowdChecks == 0 || loadRelaxed(Heap.SlackBytes)))
+      checkForCrowd(T);
+  }
+  updateRoom();
+}
+
 } // namespace
 
 void flushLiveBytes(ThreadState &T) {
@@ -53,18 +102,24 @@ void flushAllLiveBytes() {
   updateRoom();
 }
 
-void notePeak(ThreadState &T) {
-  format::Header &Header = profileHeader();
-  const int64_t Live = loadRelaxed(Heap.LiveBytes) + unflushedBytes(T);
-  if (Live >= loadRelaxed(Heap.PeakBytes)) {
-    storeRelaxed(Heap.PeakBytes, Live);
-    storeRelaxed(Header.Peak.Micros, loadRelaxed(Header.LatestMicros));
-    storeRelaxed(Header.Peak.HoldsTies, 0);
-    const uint64_t Epoch = addAtomically(Header.Peak.Epoch, 1);
-    if (Epoch % PeaksBetweenCrowdChecks == 0 || loadRelaxed(Heap.SlackBytes))
-      checkForCrowd(T);
-  }
-  updateRoom();
+void addLiveBytes(ThreadState &T, size_t Bytes) {
+  noteAllocator(T);
+  if (addLiveBytesQuickly(T, Bytes))
+    flushLiveBytes(T);
+}
+
+void removeLiveBytes(ThreadState &T, size_t Bytes) {
+  storeRelaxed(T.NetBytes, T.NetBytes - static_cast<int64_t>(Bytes));
+  if (unflushedBytes(T) < -BatchBytes)
+    flushLiveBytes(T);
+  if (const ThreadState *Sole = soleAllocator();
+      Sole && Sole != &T && !loadRelaxed(Heap.OthersHaveFreed))
+    storeRelease(Heap.OthersHaveFreed, true);
+}
+
+void notePeakIfReached(ThreadState &T) {
+  if (isAtPeak(T))
+    notePeak(T);
 }
 
 void notePeakForArena(ThreadState &T) {
@@ -77,6 +132,9 @@ void notePeakForArena(ThreadState &T) {
   storeRelaxed(Peak.HoldsTies, 1);
 }
 
-void resetPeak() { Heap = {}; }
+void resetPeak() {
+  Heap = {};
+  Allocators = {};
+}
 
 } // namespace mprof::rt

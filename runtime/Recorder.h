@@ -24,6 +24,7 @@ namespace mprof::rt {
 struct TakenBlock {
   BlockEntry Entry;
   size_t Size = 0;
+  uint64_t Watched = 0; ///< WatchedBlocks at the time.
 };
 
 /// These return `Block`, so that their callers can end in a jump.
@@ -73,7 +74,7 @@ MEMPROF_INLINE void *recordAllocation(void *Block, size_t Size,
   Entry->set(Cached.Entry, Size);
   countAllocation(Counts, Size);
   T->LastBlock = Block;
-  if (addLiveBytes(*T, Size)) [[unlikely]]
+  if (addLiveBytesQuickly(*T, Size)) [[unlikely]]
     return flushAfterAllocation(Block);
   return Block;
 }
