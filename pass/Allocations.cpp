@@ -3,7 +3,7 @@
 #include "Allocations.h"
 
 #include "LLVMCompat.h"
-#include "StackTop.h"
+#include "RuntimeCalls.h"
 
 #include "memprof/abi.h"
 

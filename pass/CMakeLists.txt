@@ -19,6 +19,7 @@ add_library(MemProf MODULE
   Regions.cpp
   ReplacedNew.cpp
   Resolvers.cpp
+  RuntimeCalls.cpp
   ShadowStack.cpp
   StackTop.cpp
   TailCalls.cpp

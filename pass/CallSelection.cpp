@@ -148,9 +148,11 @@ SelectedCalls CallSelector::select(Function &F) const {
     } else if (!mayAllocate(Call)) {
       if (IsTail)
         Calls.Jumps.push_back(cast<CallInst>(&Call));
-    } else if (!IsTail || !mayLoop(Call) ||
-               (!Call.isMustTailCall() && Hints.namesType(Call))) {
+    } else if (!IsTail || !mayLoop(Call)) {
       Calls.Framed.push_back(&Call);
+    } else if (!Call.isMustTailCall() && Hints.namesType(Call)) {
+      Calls.Framed.push_back(&Call);
+      Calls.JumpsWhenLooping.push_back(cast<CallInst>(&Call));
     } else if (!Call.isMustTailCall() && Hints.hintOfCall(Call)) {
       // Probably an allocation wrapper, whose frame a type has to pass through.
       Calls.Framed.push_back(&Call);

@@ -32,6 +32,8 @@ struct SelectedCalls {
   llvm::SmallVector<llvm::CallInst *> Jumps;
   /// Those of `Framed` that must become jumps when the stack is deep.
   llvm::SmallVector<llvm::CallInst *> JumpsWhenDeep;
+  /// Those of `Framed` that must become jumps when they turn out to loop.
+  llvm::SmallVector<llvm::CallInst *> JumpsWhenLooping;
 };
 
 class CallSelector {

@@ -11,7 +11,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -32,9 +32,9 @@ public:
       : Emitter(Emitter), F(F), Word(Type::getInt32Ty(F.getContext())) {}
 
   /// struct Site { Frame Innermost; Relative<char> Callee; };
-  unsigned addSite(const CallBase &Call) {
+  unsigned addSite(const CallBase &Call, uint32_t Flags) {
     const unsigned Index =
-        addFrame(Call.getDebugLoc(), Emitter.Hints.hintOfCall(Call));
+        addFrame(Call.getDebugLoc(), Emitter.Hints.hintOfCall(Call), Flags);
     addReference(Emitter.calleeName(Call));
     return Index;
   }
@@ -107,14 +107,14 @@ private:
 
   /// struct Frame { Relative<Function> In; uint32_t Line;
   ///                Relative<Frame> Caller; Relative<Hint> Hint; };
-  unsigned addFrame(const DILocation *At, Constant *Hint) {
+  unsigned addFrame(const DILocation *At, Constant *Hint, uint32_t Flags = 0) {
     std::optional<unsigned> Caller;
     if (At && At->getInlinedAt())
       Caller = inlinedFrame(*At->getInlinedAt());
     const FunctionEntry In = functionAt(At);
     const unsigned Index = Words.size();
     addReference(In.Index);
-    addNumber((At ? At->getLine() & ~abi::HiddenFrame : 0) |
+    addNumber((At ? At->getLine() & abi::LineBits : 0) | Flags |
               (In.Hidden ? abi::HiddenFrame : 0));
     addReference(Caller);
     addReference(Hint);
@@ -145,11 +145,16 @@ DescriptorEmitter::DescriptorEmitter(Module &M, HintEmitter &Hints,
                                      const CallSelector &Selector)
     : M(M), Hints(Hints), Selector(Selector) {}
 
-SiteMap DescriptorEmitter::emit(Function &F, ArrayRef<CallBase *> Calls) {
+SiteMap DescriptorEmitter::emit(Function &F, const SelectedCalls &Selected) {
+  SmallVector<CallBase *> Calls = Selected.Framed;
+  Calls.append(Selected.Allocations);
   Table Descriptors(*this, F);
   SmallVector<unsigned> Indices;
   for (const CallBase *Call : Calls)
-    Indices.push_back(Descriptors.addSite(*Call));
+    Indices.push_back(
+        Descriptors.addSite(*Call, is_contained(Selected.JumpsWhenLooping, Call)
+                                       ? abi::TypedTailCall
+                                       : 0));
   Descriptors.finish();
   SiteMap Sites;
   for (const auto [Call, Index] : zip_equal(Calls, Indices))

@@ -8,7 +8,6 @@
 #ifndef MEMPROF_PASS_DESCRIPTORS_H
 #define MEMPROF_PASS_DESCRIPTORS_H
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -24,6 +23,7 @@ namespace mprof::pass {
 
 class CallSelector;
 class HintEmitter;
+struct SelectedCalls;
 
 using SiteMap = llvm::DenseMap<const llvm::CallBase *, llvm::Constant *>;
 
@@ -32,8 +32,8 @@ public:
   DescriptorEmitter(llvm::Module &M, HintEmitter &Hints,
                     const CallSelector &Selector);
 
-  /// Returns the address of each call's abi::Site.
-  SiteMap emit(llvm::Function &F, llvm::ArrayRef<llvm::CallBase *> Calls);
+  /// Returns the address of the abi::Site of each call that needs one.
+  SiteMap emit(llvm::Function &F, const SelectedCalls &Selected);
 
 private:
   class Table;

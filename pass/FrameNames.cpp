@@ -60,9 +60,13 @@ std::string sourceFunctionName(StringRef Symbol) {
   return Name;
 }
 
+bool isThunk(StringRef Symbol) {
+  return Symbol.starts_with("_ZTh") || Symbol.starts_with("_ZTv") ||
+         Symbol.starts_with("_ZTc");
+}
+
 bool isHiddenFunction(StringRef Symbol, StringRef BareName) {
-  if (Symbol.starts_with("_ZTh") || Symbol.starts_with("_ZTv") ||
-      Symbol.starts_with("_ZTc") || isAllocatorName(Symbol))
+  if (isThunk(Symbol) || isAllocatorName(Symbol))
     return true;
   if (BareName.empty())
     return isMemberOperatorNew(Symbol);

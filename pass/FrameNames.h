@@ -17,6 +17,8 @@ namespace mprof::pass {
 /// suffix, and the variants of a constructor or destructor become one.
 std::string sourceFunctionName(llvm::StringRef Symbol);
 
+bool isThunk(llvm::StringRef Symbol);
+
 /// Thunks and allocation functions are not frames.
 bool isHiddenFunction(llvm::StringRef Symbol, llvm::StringRef BareName);
 

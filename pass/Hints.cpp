@@ -7,6 +7,7 @@
 
 #include "Hints.h"
 
+#include "FrameNames.h"
 #include "HintMarks.h"
 #include "HintSources.h"
 
@@ -50,14 +51,13 @@ void explainTyped(const CallBase &Call, StringRef Encoded) {
 /// A thunk, or what a lambda becomes as a function pointer.
 bool onlyForwards(const Function &F) {
   const StringRef Name = F.getName();
-  const bool IsThunk = Name.starts_with("_ZTh") || Name.starts_with("_ZTv");
   const bool IsInvoker = Name.starts_with("_Z") &&
                          (Name.contains("_8__invoke") ||
                           (Name.contains("$_") && Name.contains("8__invokeE")));
-  return F.getReturnType()->isPointerTy() && (IsThunk || IsInvoker);
+  return F.getReturnType()->isPointerTy() && (isThunk(Name) || IsInvoker);
 }
 
-auto callsIn(Function &F) {
+auto callsOfFunctionsIn(Function &F) {
   return map_range(
       make_filter_range(instructions(F),
                         [](const Instruction &I) {
@@ -69,13 +69,13 @@ auto callsIn(Function &F) {
 void markForwardingCalls(Function &F, HintMarks &Marks) {
   Hint Forwarding;
   Forwarding.Head.Flags = abi::Transparent;
-  for (CallBase &Call : callsIn(F))
+  for (CallBase &Call : callsOfFunctionsIn(F))
     if (Call.getType()->isPointerTy() && !Marks.find(Call))
       Marks.mark(Call, encodeHint(Forwarding));
 }
 
 void markVirtualCalls(Function &F, const Hint &Known, HintMarks &Marks) {
-  for (CallBase &Call : callsIn(F))
+  for (CallBase &Call : callsOfFunctionsIn(F))
     if (Call.isIndirectCall())
       Marks.mark(Call, encodeHint(Known));
 }
@@ -93,7 +93,7 @@ void markFromSource(Function &F, ArrayRef<SourceCall> Calls, HintMarks &Marks) {
 }
 
 void markFromDebugInfo(Function &F, HintMarks &Marks) {
-  for (CallBase &Call : callsIn(F)) {
+  for (CallBase &Call : callsOfFunctionsIn(F)) {
     if (Marks.find(Call))
       continue;
     if (const std::optional<Hint> Found = hintFromDebugInfo(Call))

@@ -116,17 +116,12 @@ Hint wideText() {
       abi::Shape::Array, 0);
 }
 
-} // namespace
-
-std::optional<Hint> hintOfLibraryFunction(StringRef Symbol) {
+std::optional<Hint> hintOfCxxFunction(StringRef Symbol) {
   const auto StartsSymbol = [&](StringRef Prefix) {
     return Symbol.starts_with(Prefix);
   };
-  if (is_contained(TextFunctions, Symbol) ||
-      any_of(AbbreviatedMembers, StartsSymbol))
+  if (any_of(AbbreviatedMembers, StartsSymbol))
     return narrowText();
-  if (Symbol == "wcsdup")
-    return wideText();
   if (!consumeStd(Symbol))
     return std::nullopt;
   if (allocatesText(Symbol, 'c'))
@@ -138,10 +133,27 @@ std::optional<Hint> hintOfLibraryFunction(StringRef Symbol) {
   return std::nullopt;
 }
 
+Hint onlyThroughNew(Hint Text) {
+  Text.Head.Flags |= abi::OnlyThroughNew;
+  return Text;
+}
+
+} // namespace
+
+std::optional<Hint> hintOfLibraryFunction(StringRef Symbol) {
+  if (is_contained(TextFunctions, Symbol))
+    return narrowText();
+  if (Symbol == "wcsdup")
+    return wideText();
+  if (const std::optional<Hint> Text = hintOfCxxFunction(Symbol))
+    return onlyThroughNew(*Text);
+  return std::nullopt;
+}
+
 std::optional<Hint> hintInsideLibraryFunction(StringRef Symbol) {
   if (consumeStd(Symbol) && Symbol.starts_with("15basic_streambufIc") &&
       (Symbol.contains("5sputn") || Symbol.contains("5sputc")))
-    return narrowText();
+    return onlyThroughNew(narrowText());
   return std::nullopt;
 }
 

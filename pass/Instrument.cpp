@@ -65,10 +65,10 @@ void instrumentModule(Module &M) {
   std::vector<Plan> Plans;
   for (Function &F : make_filter_range(M, isInstrumentable)) {
     SelectedCalls Calls = Selector.select(F);
-    SmallVector<CallBase *> Described = Calls.Framed;
-    Described.append(Calls.Allocations);
-    if (!Described.empty())
-      Plans.push_back({&F, std::move(Calls), Descriptors.emit(F, Described)});
+    if (Calls.Framed.empty() && Calls.Allocations.empty())
+      continue;
+    SiteMap Sites = Descriptors.emit(F, Calls);
+    Plans.push_back({&F, std::move(Calls), std::move(Sites)});
   }
 
   for (auto &[F, Calls, Sites] : Plans) {

@@ -2,7 +2,7 @@
 
 #include "Notifications.h"
 
-#include "StackTop.h"
+#include "RuntimeCalls.h"
 
 #include "memprof/abi.h"
 

@@ -2,7 +2,7 @@
 
 #include "ReplacedNew.h"
 
-#include "StackTop.h"
+#include "RuntimeCalls.h"
 
 #include "llvm/IR/InstIterator.h"
 

@@ -194,6 +194,8 @@ void instrumentCalls(Function &F, SelectedCalls Calls, const SiteMap &Sites,
       giveOwnReturn(*Jump);
     for (CallInst *Call : Calls.JumpsWhenDeep)
       Calls.Jumps.push_back(addJumpWhenDeep(*Call));
+    for (CallInst *Call : Calls.JumpsWhenLooping)
+      Calls.Jumps.push_back(addJumpWhenLooping(*Call));
   }
 
   FrameInstrumenter Frame(F, NeedSlot);

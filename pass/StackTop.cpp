@@ -2,7 +2,7 @@
 
 #include "StackTop.h"
 
-#include "Passes.h"
+#include "RuntimeCalls.h"
 
 #include "memprof/abi.h"
 
@@ -72,17 +72,20 @@ Value *callHelper(IRBuilder<> &Builder, Function *Helper,
   return Call;
 }
 
-Function *nextChunkHelper(Module &M) {
-  constexpr StringLiteral Name = "__mprof_next_chunk_saving";
-  if (Function *Helper = M.getFunction(Name))
-    return Helper;
-  PointerType *Pointer = PointerType::getUnqual(M.getContext());
-  auto *Type = FunctionType::get(Pointer, {Pointer}, false);
-  Function *Helper = createSavingHelper(M, Name, Type);
-  IRBuilder<> Builder(&Helper->front());
-  Builder.CreateRet(Builder.CreateCall(
-      runtimeFunction(M, "__mprof_next_chunk", Type), Helper->getArg(0)));
-  return Helper;
+/// Calls a function of the runtime by way of a saving helper.
+Value *callSaving(IRBuilder<> &Builder, StringRef Name, FunctionType *Type,
+                  ArrayRef<Value *> Arguments) {
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  const std::string HelperName = (Name + "_saving").str();
+  Function *Helper = M.getFunction(HelperName);
+  if (!Helper) {
+    Helper = createSavingHelper(M, HelperName, Type);
+    IRBuilder<> Body(&Helper->front());
+    Body.CreateRet(Body.CreateCall(
+        runtimeFunction(M, Name, Type),
+        SmallVector<Value *, 1>(make_pointer_range(Helper->args()))));
+  }
+  return callHelper(Builder, Helper, Arguments);
 }
 
 } // namespace
@@ -98,6 +101,11 @@ void storeTop(IRBuilder<> &Builder, Value *Top) {
 
 void storeTopAbove(IRBuilder<> &Builder, Value *Slot) {
   storeTop(Builder, Builder.CreateConstGEP1_32(Builder.getPtrTy(), Slot, 1));
+}
+
+Value *isInTailLoop(IRBuilder<> &Builder) {
+  return callSaving(Builder, "__mprof_in_tail_loop",
+                    FunctionType::get(Builder.getInt1Ty(), false), {});
 }
 
 Value *maskAddress(IRBuilder<> &Builder, Value *Address, uint64_t Mask) {
@@ -118,7 +126,9 @@ Value *takeSlot(Instruction &At) {
       MDBuilder(At.getContext()).createUnlikelyBranchWeights());
 
   Builder.SetInsertPoint(Rare);
-  Value *Next = callHelper(Builder, nextChunkHelper(*At.getModule()), Top);
+  Value *Next = callSaving(
+      Builder, "__mprof_next_chunk",
+      FunctionType::get(Top->getType(), {Top->getType()}, false), Top);
 
   Builder.SetInsertPoint(&At);
   PHINode *Slot = Builder.CreatePHI(Top->getType(), 2, "mprof.slot");
@@ -141,38 +151,6 @@ Value *takeSlotOutOfLine(Instruction &At) {
     Return->setOperand(0, takeSlot(*Return));
   }
   return callHelper(Builder, Helper, {});
-}
-
-FunctionCallee runtimeFunction(Module &M, StringRef Name, FunctionType *Type) {
-  return M.getOrInsertFunction(Name, Type,
-                               AttributeList::get(M.getContext(),
-                                                  AttributeList::FunctionIndex,
-                                                  {Attribute::NonLazyBind}));
-}
-
-void callRuntime(IRBuilder<> &Builder, StringRef Name,
-                 ArrayRef<Value *> Arguments) {
-  SmallVector<Type *, 2> Parameters;
-  for (const Value *Argument : Arguments)
-    Parameters.push_back(Argument->getType());
-  auto *Type = FunctionType::get(Builder.getVoidTy(), Parameters, false);
-  Module &M = *Builder.GetInsertBlock()->getModule();
-  Builder.CreateCall(runtimeFunction(M, Name, Type), Arguments)
-      ->setDoesNotThrow();
-}
-
-Function *createSharedHelper(Module &M, const Twine &Name, FunctionType *Type) {
-  Function *Helper = Function::createWithDefaultAttr(
-      Type, GlobalValue::LinkOnceODRLinkage, 0, Name, &M);
-  Helper->setVisibility(GlobalValue::HiddenVisibility);
-  Helper->setComdat(M.getOrInsertComdat(Helper->getName()));
-  for (const auto Kind :
-       {Attribute::NoInline, Attribute::NoUnwind, Attribute::OptimizeForSize,
-        Attribute::DisableSanitizerInstrumentation})
-    Helper->addFnAttr(Kind);
-  Helper->addFnAttr(SkipAttribute);
-  BasicBlock::Create(M.getContext(), "", Helper);
-  return Helper;
 }
 
 } // namespace mprof::pass

@@ -24,21 +24,11 @@ llvm::Value *takeSlot(llvm::Instruction &At);
 /// The same by a call: smaller, and slower.
 llvm::Value *takeSlotOutOfLine(llvm::Instruction &At);
 
+/// Asks `__mprof_in_tail_loop`.
+llvm::Value *isInTailLoop(llvm::IRBuilder<> &Builder);
+
 llvm::Value *maskAddress(llvm::IRBuilder<> &Builder, llvm::Value *Address,
                          uint64_t Mask);
-
-/// Declares a function of the runtime. Calls go straight through the GOT, which
-/// is faster than a PLT entry and works while the loader still relocates.
-llvm::FunctionCallee runtimeFunction(llvm::Module &M, llvm::StringRef Name,
-                                     llvm::FunctionType *Type);
-
-/// Calls a function of the runtime that returns nothing and does not throw.
-void callRuntime(llvm::IRBuilder<> &Builder, llvm::StringRef Name,
-                 llvm::ArrayRef<llvm::Value *> Arguments);
-
-/// Starts a function of which each executable or library keeps one copy.
-llvm::Function *createSharedHelper(llvm::Module &M, const llvm::Twine &Name,
-                                   llvm::FunctionType *Type);
 
 } // namespace mprof::pass
 

@@ -49,7 +49,7 @@ bool isResultOf(const Value *V, const CallBase &Call) {
 bool isInTailPosition(const CallBase &Call) {
   if (Call.isMustTailCall())
     return true;
-  if (!Call.isTailCall())
+  if (!Call.isTailCall() || emitsNoCode(Call))
     return false;
   const Instruction *Next = firstWithCode(Call.getNextNode());
   if (isa<BranchInst>(Next) && Next->getNumSuccessors() == 1)
@@ -99,6 +99,17 @@ CallInst *addJumpWhenDeep(CallInst &Call) {
       Builder.CreateIsNotNull(Bits), Deep, Shallow,
       MDBuilder(Call.getContext()).createUnlikelyBranchWeights());
   return cast<CallInst>(Copies[&Call]);
+}
+
+CallInst *addJumpWhenLooping(CallInst &Call) {
+  CallInst *Jump = addJumpWhenDeep(Call);
+  BasicBlock *Deep = Jump->getParent();
+  BasicBlock *Looping = Deep->splitBasicBlock(Jump);
+  Deep->getTerminator()->eraseFromParent();
+  IRBuilder<> Builder(Deep);
+  Builder.SetCurrentDebugLocation(Call.getDebugLoc());
+  Builder.CreateCondBr(isInTailLoop(Builder), Looping, Call.getParent());
+  return Jump;
 }
 
 } // namespace mprof::pass

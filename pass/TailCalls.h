@@ -20,6 +20,9 @@ void giveOwnReturn(llvm::CallInst &Call);
 /// frame, and a loop of such calls still runs in bounded space.
 llvm::CallInst *addJumpWhenDeep(llvm::CallInst &Call);
 
+/// The same, but the runtime must also find that such calls are piling up.
+llvm::CallInst *addJumpWhenLooping(llvm::CallInst &Call);
+
 } // namespace mprof::pass
 
 #endif // MEMPROF_PASS_TAILCALLS_H

@@ -59,8 +59,13 @@ const abi::Frame &callerOf(const abi::Frame &Frame, size_t &Steps) {
   return *At;
 }
 
+bool isTypedTailCall(const abi::Site &Site) {
+  return Site.Innermost.Line & abi::TypedTailCall;
+}
+
 const Context *enterSite(const Context &Outer, const abi::Site &Site) {
-  Context Inner = {Outer.Stack, Outer.Typing, internName(Site.Callee.get())};
+  Context Inner = {Outer.Stack, Outer.Typing, internName(Site.Callee.get()),
+                   isTypedTailCall(Site)};
   size_t Inlined = SIZE_MAX;
   const Function *Entered = functionOf(callerOf(Site.Innermost, Inlined));
   if (Outer.Callee && Entered && Entered->Name != Outer.Callee) {
@@ -70,7 +75,8 @@ const Context *enterSite(const Context &Outer, const abi::Site &Site) {
   do {
     const abi::Frame &Frame = callerOf(Site.Innermost, Inlined);
     if (!(Frame.Line & abi::HiddenFrame))
-      Inner.Stack = pushFrame(Inner.Stack, functionOf(Frame), Frame.Line);
+      Inner.Stack =
+          pushFrame(Inner.Stack, functionOf(Frame), Frame.Line & abi::LineBits);
     Inner.Typing = enterCall(Inner.Typing, Frame.Hint.get());
   } while (Inlined-- > 0);
   return internContext(Inner);
@@ -166,6 +172,12 @@ ContextId contextBelow(Slot *Top) {
 
 const Context &contextAt(ContextId Outer, Slot Site) {
   return contextOf(follow(Outer, Site));
+}
+
+bool holdsTypedTailCall(Slot S) {
+  if (isContext(S))
+    return contextOf(S).IsTypedTailCall;
+  return S && isTypedTailCall(*reinterpret_cast<const abi::Site *>(S));
 }
 
 void forgetSitesIn(uintptr_t Start, uintptr_t End) {

@@ -21,6 +21,7 @@ struct Context {
   const rt::Typing *Typing;
   /// What the innermost frame calls, if that may leave no frame of its own.
   const Name *Callee;
+  bool IsTypedTailCall = false;
   /// `Stack` and `Callee`: the stack of a block that the callee makes.
   const rt::Stack *StackInCallee = nullptr;
   ContextId Id = NoContext;
@@ -28,7 +29,7 @@ struct Context {
   uint64_t hash() const { return hashOf(Stack, Typing, Callee); }
   bool operator==(const Context &Other) const {
     return Stack == Other.Stack && Typing == Other.Typing &&
-           Callee == Other.Callee;
+           Callee == Other.Callee && IsTypedTailCall == Other.IsTypedTailCall;
   }
 };
 
@@ -101,6 +102,9 @@ MEMPROF_INLINE Slot *topOutside(SiteArgument Site) {
 /// The rest never fail, and run inside a BusyScope.
 ContextId contextBelow(Slot *Top);
 const Context &contextAt(ContextId Outer, Slot Site);
+
+/// Takes no lock.
+bool holdsTypedTailCall(Slot S);
 
 /// Drops what is known by address about a module that is going away.
 void forgetSitesIn(uintptr_t Start, uintptr_t End);

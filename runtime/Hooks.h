@@ -19,6 +19,8 @@ struct OwnHooks {
   void *(*NewArray)(size_t);
   /// What `operator new` does when the allocator has no memory.
   void *(*NewFailed)(size_t, SiteArgument);
+  /// The C++ library's calls of `operator new` reach the runtime's.
+  bool ServesCxxLibrary;
 };
 
 MEMPROF_LOCAL inline OwnHooks Own;

@@ -67,14 +67,16 @@ void *findInCxxLibrary(const char *Symbol) {
   return nullptr;
 }
 
-void *allocate(size_t Size) { return heapMalloc(Size, {}); }
+void *allocate(size_t Size) {
+  return heapMalloc(Size, SiteArgument::ofNewHook());
+}
 
 void *allocate(size_t Size, Alignment To) {
   void *Block = nullptr;
   const size_t Bytes = std::max(static_cast<size_t>(To), sizeof(void *));
   return callNext(Next.PosixMemalign, &Block, Bytes, Size)
              ? nullptr
-             : counted(Block, Size);
+             : counted(Block, Size, SiteArgument::ofNewHook());
 }
 
 template <class... Arguments>
@@ -194,6 +196,8 @@ bool reachesRuntime(Form Which) {
   Own.NewFailed = handleFailedNew;
   Own.New = Serves[New] ? mprofNew : nullptr;
   Own.NewArray = Serves[NewArray] ? mprofNewArray : nullptr;
+  Own.ServesCxxLibrary =
+      HasNextForms && reachesRuntime(New) && reachesRuntime(NewArray);
   Decided = true;
 }
 

@@ -81,19 +81,29 @@ void cutShadowStack(size_t Depth);
 /// Zeroes the slots that point into a module that is going away.
 void forgetSlotsIn(uintptr_t Start, uintptr_t End);
 
-/// The second argument of the entry points in abi.h, or 0 for a call that was
-/// not rewritten.
+/// The second argument of the entry points in abi.h. A call that was not
+/// rewritten has no site.
 class SiteArgument {
 public:
   SiteArgument() = default;
   explicit SiteArgument(const abi::Site *Site)
       : Bits(reinterpret_cast<uintptr_t>(Site)) {}
 
+  /// For a call of the runtime's `operator new` that was not rewritten.
+  static SiteArgument ofNewHook() {
+    SiteArgument Site;
+    Site.Bits = NewHookBit;
+    return Site;
+  }
+
   Slot bits() const { return Bits; }
-  Slot site() const { return Bits & ~abi::CallerHoldsSlot; }
+  Slot site() const { return Bits & ~(abi::CallerHoldsSlot | NewHookBit); }
   bool callerHoldsSlot() const { return Bits & abi::CallerHoldsSlot; }
+  bool isNewHook() const { return Bits & NewHookBit; }
 
 private:
+  static constexpr uintptr_t NewHookBit = 2;
+
   uintptr_t Bits = 0;
 };
 

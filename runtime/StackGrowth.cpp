@@ -1,11 +1,11 @@
-//===- StackGrowth.cpp - Where a prologue's next slot comes from ----------===//
+//===- StackGrowth.cpp - When and where a shadow stack grows --------------===//
 //
 // This may run in a signal handler, in a resolver, or before start-up.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Contexts.h"
 #include "Fibers.h"
-#include "ShadowStack.h"
 #include "Threads.h"
 #include "Warnings.h"
 
@@ -13,6 +13,8 @@ using namespace mprof;
 using namespace mprof::rt;
 
 namespace {
+
+constexpr int TailCallsInLoop = 16;
 
 /// With no memory left, all go round in this one. Their stacks are then wrong,
 /// but their programs run.
@@ -40,4 +42,23 @@ Slot *__mprof_next_chunk(Slot *Top) {
     Next = shadowStackOfThread();
   errno = Errno;
   return Next ? Next->Slots : slotsOfLastResort();
+}
+
+bool __mprof_in_tail_loop() {
+  if (!hasShadowStack(__mprof_top))
+    return false;
+  Chunk *In = chunkBelow(__mprof_top);
+  Slot *At = __mprof_top;
+  for (int Seen = 0; Seen <= TailCallsInLoop; ++Seen) {
+    if (At == In->Slots) {
+      In = In->Outer;
+      if (!In)
+        return false;
+      At = In->end();
+    }
+    // The top slot may be the caller's own, and hold any call.
+    if (--At; Seen > 0 && !holdsTypedTailCall(*At))
+      return false;
+  }
+  return true;
 }

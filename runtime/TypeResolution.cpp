@@ -25,6 +25,7 @@ struct Typing {
   abi::Fit CastFit = abi::Fit::Array;
   /// The block would be the very one that the user's call yields.
   bool YieldsNamed = false;
+  bool OnlyThroughNew = false;
 
   uint64_t hash() const {
     uint64_t Hash = hashOf(Block.hash(), Cast, Named, Callee);
@@ -161,6 +162,7 @@ const Typing *enterCall(const Typing *Outer, const abi::Hint *Hint) {
   const Typing Inherited = Outer ? inheritedBy(*Hint, *Outer) : Typing{};
   Typing Inner = Inherited;
   Inner.Callee = Hint->Callee;
+  Inner.OnlyThroughNew = Hint->Flags & abi::OnlyThroughNew;
   Inner.Arguments = {};
   for (const abi::Argument &Argument :
        std::span(Hint->arguments(), Hint->ArgumentCount))
@@ -189,8 +191,13 @@ const Typing *enterUnseenFrames(const Typing *Outer) {
   return intern(Inner);
 }
 
+const Type *typeNamedByUser(const Typing *Context) {
+  return Context && Context->YieldsNamed ? Context->Named : nullptr;
+}
+
 BlockType typeOfBlock(const Typing *Context, Origin From, uint64_t Size) {
-  if (!Context)
+  if (!Context ||
+      (Context->OnlyThroughNew && From == Origin::OtherCallWithoutNew))
     return {};
   if (Context->Named)
     if (const BlockType Named = typeFromUser(*Context, Size); Named.Type)
@@ -198,7 +205,7 @@ BlockType typeOfBlock(const Typing *Context, Origin From, uint64_t Size) {
   if (Context->Block.Of)
     return typeFromSize(Context->Block, Size);
   // Unknown code makes blocks of all kinds, some by chance of the right size.
-  if (From == Origin::OtherCall && !Context->Block.Requested)
+  if (isOtherCall(From) && !Context->Block.Requested)
     return {};
   return typeFromCast(*Context, Size);
 }

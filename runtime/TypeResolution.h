@@ -34,9 +34,15 @@ enum class Origin : uint8_t {
   /// It is any other call: of another allocator, through a pointer, or of code
   /// that was not rebuilt and may make any number of blocks.
   OtherCall,
+  /// The same, and the block is known not to come from `operator new`.
+  OtherCallWithoutNew,
   /// It is a call of `memprof_arena_note_alloc`.
   ArenaNote,
 };
+
+inline bool isOtherCall(Origin From) {
+  return From == Origin::OtherCall || From == Origin::OtherCallWithoutNew;
+}
 
 struct BlockType {
   const rt::Type *Type = nullptr;
@@ -44,6 +50,9 @@ struct BlockType {
   uint32_t Overhead = 0;
   bool IsArray = false;
 };
+
+/// The type of the innermost call's own MEMPROF_TYPED, if it has one.
+const Type *typeNamedByUser(const Typing *Context);
 
 /// Takes no lock, and runs for many allocations.
 BlockType typeOfBlock(const Typing *Context, Origin From, uint64_t Size);

@@ -12,7 +12,7 @@ using abi::Shape;
 constexpr uint8_t MaxChanges = 4;
 
 /// A wrapper that adds more than a page is filling a pool.
-constexpr uint64_t MaxAdded = 4096 + 64;
+constexpr uint64_t MaxWrapperOverhead = 4096 + 64;
 
 constexpr TypedSize constant(uint64_t Value) {
   return {.Bytes = Value, .Form = Shape::Constant};
@@ -50,7 +50,7 @@ TypedSize multiply(const TypedSize &A, const TypedSize &B) {
 }
 
 TypedSize addConstant(TypedSize Size, uint64_t Added) {
-  if (Added > MaxAdded)
+  if (Added > MaxWrapperOverhead)
     return {};
   Size.Overhead += static_cast<uint32_t>(Added);
   return Size;

@@ -48,13 +48,19 @@ struct Function {
 /// One source-level call.
 struct Frame {
   Relative<Function> In;
-  uint32_t Line;          ///< May carry HiddenFrame.
+  uint32_t Line;          ///< May carry the flags below.
   Relative<Frame> Caller; ///< The call that `In` was inlined at, if it was.
   Relative<abi::Hint> Hint;
 };
 
 /// Marks a frame that stacks leave out, such as a thunk or an `operator new`.
 inline constexpr uint32_t HiddenFrame = 1U << 31;
+
+/// Marks a tail call that names a type. It keeps its frame, unless the stack is
+/// deep and `__mprof_in_tail_loop` says that such frames are piling up.
+inline constexpr uint32_t TypedTailCall = 1U << 30;
+
+inline constexpr uint32_t LineBits = TypedTailCall - 1;
 
 /// One call instruction.
 struct Site {
@@ -91,6 +97,9 @@ extern "C" {
 
 /// Returns the slot that follows a full chunk, or the first of a new stack.
 mprof::abi::Slot *__mprof_next_chunk(mprof::abi::Slot *Top);
+
+/// Whether the last few frames below the top one are all TypedTailCalls.
+bool __mprof_in_tail_loop();
 
 /// The first constructor and last destructor of each executable and library
 /// call these, with any address inside it.

@@ -103,6 +103,8 @@ enum HintFlags : uint8_t {
   Transparent = 16,
   /// The caller is a global `operator new`, which any library may reach.
   InOperatorNew = 32,
+  /// The hint is only for blocks from `operator new`: an exception is not one.
+  OnlyThroughNew = 64,
 };
 
 /// Which parameters are integers in the low byte, and one more than their

@@ -1,0 +1,45 @@
+//===- RuntimeCalls.cpp - Calling the runtime from IR ---------------------===//
+
+#include "RuntimeCalls.h"
+
+#include "Passes.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace mprof::pass {
+
+FunctionCallee runtimeFunction(Module &M, StringRef Name, FunctionType *Type) {
+  return M.getOrInsertFunction(Name, Type,
+                               AttributeList::get(M.getContext(),
+                                                  AttributeList::FunctionIndex,
+                                                  {Attribute::NonLazyBind}));
+}
+
+void callRuntime(IRBuilder<> &Builder, StringRef Name,
+                 ArrayRef<Value *> Arguments) {
+  SmallVector<Type *, 2> Parameters;
+  for (const Value *Argument : Arguments)
+    Parameters.push_back(Argument->getType());
+  auto *Type = FunctionType::get(Builder.getVoidTy(), Parameters, false);
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  Builder.CreateCall(runtimeFunction(M, Name, Type), Arguments)
+      ->setDoesNotThrow();
+}
+
+Function *createSharedHelper(Module &M, const Twine &Name, FunctionType *Type) {
+  Function *Helper = Function::createWithDefaultAttr(
+      Type, GlobalValue::LinkOnceODRLinkage, 0, Name, &M);
+  Helper->setVisibility(GlobalValue::HiddenVisibility);
+  Helper->setComdat(M.getOrInsertComdat(Helper->getName()));
+  for (const auto Kind :
+       {Attribute::NoInline, Attribute::NoUnwind, Attribute::OptimizeForSize,
+        Attribute::DisableSanitizerInstrumentation})
+    Helper->addFnAttr(Kind);
+  Helper->addFnAttr(SkipAttribute);
+  BasicBlock::Create(M.getContext(), "", Helper);
+  return Helper;
+}
+
+} // namespace mprof::pass
