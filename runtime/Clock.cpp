@@ -4,26 +4,24 @@
 
 #include "NextSymbol.h"
 
-#include <time.h>
-
 namespace mprof::rt {
 namespace {
 
 decltype(&clock_gettime) ReadClock;
 uint64_t StartMicros;
 
+} // namespace
+
 uint64_t microsOf(clockid_t Clock) {
+  // Not the program's own: a test's fake clock must not tick for us.
+  if (!ReadClock)
+    ReadClock = nextSymbol("clock_gettime", clock_gettime);
   timespec Time = {};
   ReadClock(Clock, &Time);
   return Time.tv_sec * 1'000'000 + static_cast<uint32_t>(Time.tv_nsec) / 1000;
 }
 
-} // namespace
-
 uint64_t restartClock() {
-  // Not the program's own: a test's fake clock must not tick for us.
-  if (!ReadClock)
-    ReadClock = nextSymbol("clock_gettime", clock_gettime);
   StartMicros = microsOf(CLOCK_MONOTONIC);
   return microsOf(CLOCK_REALTIME);
 }

@@ -4,8 +4,11 @@
 #define MEMPROF_RUNTIME_CLOCK_H
 
 #include <stdint.h>
+#include <time.h>
 
 namespace mprof::rt {
+
+uint64_t microsOf(clockid_t Clock);
 
 /// Makes now the time 0, and returns it in microseconds since 1970.
 uint64_t restartClock();

@@ -1,7 +1,6 @@
 //===- Files.h - File access that the program cannot notice -----*- C++ -*-===//
 //
-// These are bare system calls: none is a cancellation point, reaches a function
-// that the program may have replaced, or raises a signal. Errors are returned
+// None of these is a cancellation point or raises a signal. Errors are returned
 // as errno values.
 //
 //===----------------------------------------------------------------------===//

@@ -1,8 +1,8 @@
 //===- InternTable.h - One immortal copy of each value ----------*- C++ -*-===//
 //
 // Lets the rest of the runtime compare names, stacks and types by address.
-// Callers hold the runtime lock. Each change is published with one store, so
-// the table is sound in a child that was forked in the middle of one.
+// A shared table needs the runtime lock. Each change is published with one
+// store, so the table is sound in a child that was forked in the middle of one.
 //
 //===----------------------------------------------------------------------===//
 

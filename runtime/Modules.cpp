@@ -6,10 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Contexts.h"
-#include "Lock.h"
 #include "NextSymbol.h"
 #include "Process.h"
-#include "Sampler.h"
 #include "Threads.h"
 #include "Warnings.h"
 
@@ -26,8 +24,7 @@ void __mprof_module_loaded(uint32_t Version, const void *Address) {
       *Path ? Path : "the program", " has code built for ABI version ", Version,
       " and the runtime has version ", abi::Version,
       ", so nothing more is recorded; rebuild all of it with one MemProf");
-  const RuntimeLock Locked;
-  stopSampling();
+  giveUpRecording();
 }
 
 void __mprof_module_unloading(const void *Address) {
@@ -37,7 +34,7 @@ void __mprof_module_unloading(const void *Address) {
   if (Exiting || isBusy())
     return;
   const BusyScope Running;
-  const LoadedObject Module = objectHolding(Address);
+  const LoadedObject Module = objectHoldingAfterFork(Address);
   Exiting = !*Module.Path;
   if (Exiting)
     return;

@@ -55,6 +55,17 @@ LoadedObject objectHolding(const void *Address) {
   return State.Found;
 }
 
+LoadedObject objectHoldingAfterFork(const void *Address) {
+#if __GLIBC_PREREQ(2, 35)
+  dl_find_object Found;
+  if (_dl_find_object(const_cast<void *>(Address), &Found) == 0)
+    return {reinterpret_cast<uintptr_t>(Found.dlfo_map_start),
+            reinterpret_cast<uintptr_t>(Found.dlfo_map_end),
+            Found.dlfo_link_map->l_name};
+#endif
+  return objectHolding(Address);
+}
+
 bool isCallStub(const void *Function) {
   Dl_info Info;
   void *Symbol = nullptr;

@@ -1,6 +1,7 @@
 //===- NextSymbol.h - Finding what the runtime stands in for ----*- C++ -*-===//
 //
-// These take the loader's lock, so they belong to start-up.
+// Unless they say otherwise these take the loader's lock, so they must stay off
+// the ordinary way through `malloc`.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,6 +30,10 @@ struct LoadedObject {
 };
 
 LoadedObject objectHolding(const void *Address);
+
+/// The same with no lock, which a forked child may find held for good. Of the
+/// executable it may give only one segment.
+LoadedObject objectHoldingAfterFork(const void *Address);
 
 /// Whether a function's address is that of a stub in the executable, as it is
 /// when code that is not position-independent takes it.

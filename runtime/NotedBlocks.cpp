@@ -3,6 +3,7 @@
 #include "NotedBlocks.h"
 
 #include "Recorder.h"
+#include "Scopes.h"
 #include "Warnings.h"
 
 namespace mprof::rt {
@@ -39,14 +40,17 @@ void NotedBlocks::release(ThreadState &T, const Noted &Block,
 bool NotedBlocks::add(ThreadState &T, const void *Block, size_t Size,
                       const ArenaName *Arena) {
   const uint32_t Rate = takeSample(Size);
-  if (!Rate)
+  const bool Watched = !Arena && (Local.Mode & InScope);
+  if (!Rate && !Watched)
     return true;
   BucketKey Key =
       describeBlock(contextBelow(topOutside({})), {},
                     Arena ? Origin::ArenaNote : Origin::OtherCall, Size);
   Key.Arena = Arena;
   Key.SampleBytes = Rate;
-  const Bucket *In = T.Buckets.findOrAdd(Key, T.Id);
+  if (Watched)
+    noteBlockInScopes(Block, Size, Key.Stack, Key.Type);
+  const Bucket *In = Rate ? T.Buckets.findOrAdd(Key, T.Id) : nullptr;
   if (!In)
     return true;
 

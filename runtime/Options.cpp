@@ -88,11 +88,15 @@ Options readOptions() {
   Options Read = {variable("MEMPROF_OUTPUT"), variable("MEMPROF_REPORT"),
                   variable("MEMPROF_RUN")};
   if (const char *Sample = variable("MEMPROF_SAMPLE")) {
-    if (const auto Bytes = parseSize(Sample))
-      Read.SampleBytes = std::min<uint64_t>(*Bytes, MaxSampleBytes);
-    else
+    const auto Bytes = parseSize(Sample);
+    if (!Bytes)
       say("MEMPROF_SAMPLE=", Sample,
           " is not a size such as 524288 or 512k; recording everything");
+    else if (*Bytes > MaxSampleBytes)
+      say("MEMPROF_SAMPLE=", Sample, " is too large; sampling every ",
+          uint64_t{MaxSampleBytes}, " bytes");
+    if (Bytes)
+      Read.SampleBytes = std::min<uint64_t>(*Bytes, MaxSampleBytes);
   }
   return Read;
 }

@@ -80,6 +80,8 @@ bool startCounting() {
     chooseRate(Given.SampleBytes);
   format::Header &Header = profileHeader();
   Header.Flags = Next.IsGlibc ? uint32_t{format::GlibcHeap} : 0;
+  if (isSamplingStopped())
+    Header.Flags |= format::Blind;
   Header.SampleBytes = chosenRate();
   Header.Command = publish(commandLine());
   Header.StartUnixMicros = restartClock();
@@ -118,10 +120,10 @@ void finish(void *) {
   Header.Flags |= format::Finished;
   if (InterruptsRuntime)
     return;
-  const RuntimeLock Locked;
-  trimProfile();
   if (Given.Report)
     writeTypedReportTo(Given.Report);
+  const RuntimeLock Locked;
+  trimProfile();
   if (profilePath() && isatty(STDERR_FILENO))
     say("wrote ", profilePath());
 }
@@ -131,11 +133,8 @@ void finish(void *) {
   const BusyScope Running;
   if (!startProcess())
     return;
-  if (!checkVisibility()) {
-    const RuntimeLock Locked;
-    stopSampling();
-    return;
-  }
+  if (!checkVisibility())
+    return giveUpRecording();
   shareRun();
   pthread_atfork(nullptr, nullptr, afterForkInChild);
   HasThreadExitKey = pthread_key_create(&ThreadExitKey, flushAtThreadExit) == 0;
@@ -167,6 +166,14 @@ bool startProcess() {
     }
   }
   return Self->State == Counting;
+}
+
+void giveUpRecording() {
+  const bool HasProfile = startProcess();
+  const RuntimeLock Locked;
+  stopSampling();
+  if (HasProfile)
+    profileHeader().Flags |= format::Blind;
 }
 
 ThreadState *startThread() {

@@ -21,6 +21,10 @@ bool startProcess();
 /// nothing can be counted. Runs inside a BusyScope.
 ThreadState *startThread();
 
+/// Records nothing from now on, and marks the profile so that no check passes
+/// on it. Runs inside a BusyScope.
+void giveUpRecording();
+
 } // namespace mprof::rt
 
 #endif // MEMPROF_RUNTIME_PROCESS_H

@@ -2,6 +2,7 @@
 
 #include "ProcessInfo.h"
 
+#include "Clock.h"
 #include "Files.h"
 #include "Text.h"
 
@@ -57,12 +58,6 @@ bool runsConfigureScript(uint64_t Shell) {
   File(Path, O_RDONLY).read(Buffer, sizeof Buffer - 2);
   const std::string_view Script = Buffer + strlen(Buffer) + 1;
   return Script == "configure" || Script.ends_with("/configure");
-}
-
-uint64_t microsOf(clockid_t Clock) {
-  timespec Time = {};
-  clock_gettime(Clock, &Time);
-  return Time.tv_sec * 1'000'000 + Time.tv_nsec / 1000;
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "Recorder.h"
 
 #include "BlockFilter.h"
+#include "Hooks.h"
 #include "Process.h"
 #include "Scopes.h"
 #include "Warnings.h"
@@ -15,6 +16,13 @@ size_t weightedSize(size_t Size, uint32_t Rate) {
   return Rate == 1
              ? Size
              : scaled(Size, sampleWeight(static_cast<double>(Size), Rate));
+}
+
+Origin originOf(SiteArgument Site) {
+  if (Site.site())
+    return Origin::RewrittenCall;
+  return Own.ServesCxxLibrary && !Site.isNewHook() ? Origin::OtherCallWithoutNew
+                                                   : Origin::OtherCall;
 }
 
 /// Returns the block's entry, which is empty if there was no room to count it.
@@ -40,9 +48,7 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
     return;
   }
   const ContextId Outer = contextBelow(topOutside(Site));
-  BucketKey Key = describeBlock(
-      Outer, Site, Site.site() ? Origin::RewrittenCall : Origin::OtherCall,
-      Size);
+  BucketKey Key = describeBlock(Outer, Site, originOf(Site), Size);
   Key.SampleBytes = Rate;
 
   const bool Watched = Local.Mode & InScope;
@@ -71,9 +77,8 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
 Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size) {
   const Timing How = startLifetime(Counts);
   countAllocation(Counts, Size);
-  if (!Counts.Key.Arena &&
-      addLiveBytes(T, weightedSize(Size, Counts.Key.SampleBytes)))
-    flushLiveBytes(T);
+  if (!Counts.Key.Arena)
+    addLiveBytes(T, weightedSize(Size, Counts.Key.SampleBytes));
   return How;
 }
 
@@ -81,8 +86,8 @@ void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
                bool IsLastBlock) {
   if (Counts.Key.Arena)
     notePeakForArena(T);
-  else if (isAtPeak(T))
-    notePeak(T);
+  else
+    notePeakIfReached(T);
   const uint32_t Rate = Counts.Key.SampleBytes;
   // Any allocation that was not sampled has moved the countdown.
   const bool IsTemporary =
@@ -91,8 +96,8 @@ void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
     countOwnFree(Counts, Size, IsTemporary);
   else
     countRemoteFree(Counts, Size);
-  if (!Counts.Key.Arena && removeLiveBytes(T, weightedSize(Size, Rate)))
-    flushLiveBytes(T);
+  if (!Counts.Key.Arena)
+    removeLiveBytes(T, weightedSize(Size, Rate));
 }
 
 ThreadState *countingThread() {
@@ -105,7 +110,7 @@ BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
                         size_t Size) {
   const Context &At = contextAt(Outer, Site.site());
   const BlockType Typed = typeOfBlock(At.Typing, From, Size);
-  return {From == Origin::OtherCall ? At.StackInCallee : At.Stack,
+  return {isOtherCall(From) ? At.StackInCallee : At.Stack,
           Typed.Type,
           currentLabels(),
           nullptr,
@@ -135,7 +140,7 @@ TakenBlock takeBlock(const void *Block) {
   BlockEntry *Entry = mayBeRecorded(Block) ? Blocks.find(Block) : nullptr;
   if (!Entry || !*Entry)
     return {};
-  const TakenBlock Taken = {*Entry, Entry->size()};
+  const TakenBlock Taken = {*Entry, Entry->size(), loadRelaxed(WatchedBlocks)};
   *Entry = {};
   return Taken;
 }
@@ -156,7 +161,7 @@ void countTakenFree(const void *Block, TakenBlock Taken) {
   const BusyScope Running;
   T = countingThread();
   updateFilter(Block, -1);
-  noteFreeInScopes(Block);
+  noteFreeInScopes(Block, Taken.Watched);
   if (!T || !Taken.Entry.bucketOffset())
     return;
   endLifetime(countsOf(Taken.Entry), Taken.Entry.timing());

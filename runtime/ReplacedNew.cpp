@@ -9,6 +9,7 @@
 #include "NextSymbol.h"
 #include "NotedBlocks.h"
 #include "Recorder.h"
+#include "Scopes.h"
 #include "Warnings.h"
 
 #include <sys/auxv.h>
@@ -67,6 +68,7 @@ void __mprof_replaced_delete(void *Block) {
   if (!isStaticData(Block) || isBusy()) [[likely]]
     return;
   const BusyScope Running;
+  noteFreeInScopes(Block);
   if (ThreadState *T = countingThread())
     Live.remove(*T, Block);
 }

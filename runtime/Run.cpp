@@ -54,20 +54,40 @@ Occupant occupantOf(const char *Path) {
   if (checkReplaceable(Path) != 0)
     return Occupant::Nobody;
   const File Existing(Path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  // The writer's mapping keeps its lock.
+  const bool IsLocked = flock(Existing.descriptor(), LOCK_SH | LOCK_NB) != 0 &&
+                        errno == EWOULDBLOCK;
   if (Existing.read(&Found, sizeof Found).size() != sizeof Found ||
       memcmp(Found.Magic, format::Magic, sizeof Found.Magic) != 0)
-    return Occupant::Nobody;
+    return IsLocked ? Occupant::OtherLiveRun : Occupant::Nobody;
   // An `exec` may have dropped MEMPROF_RUN.
   const auto Pid = static_cast<pid_t>(Found.Pid);
   if (Found.RunId == Run.Id ||
       (Pid == getpid() && Found.StartUnixMicros >= processStartUnixMicros()))
     return Occupant::SameRun;
-  // The writer's mapping keeps its lock.
-  const bool IsLocked = flock(Existing.descriptor(), LOCK_SH | LOCK_NB) != 0;
   return IsLocked && !(Found.Flags & format::Finished) &&
                  (kill(Pid, 0) == 0 || errno == EPERM)
              ? Occupant::OtherLiveRun
              : Occupant::Nobody;
+}
+
+/// Makes runs that start at once on one path take turns. It soon gives up, as
+/// the lock may be the user's.
+File lockFolderOfProfile(char *Scratch) {
+  if (strstr(Pattern, "%p") || static_cast<uint64_t>(getpid()) != Run.FirstPid)
+    return {};
+  Text Name(Scratch, PATH_MAX);
+  expandPath(Pattern, Name);
+  Scratch[Name.view().rfind('/') + 1] = 0;
+  File Folder(Scratch, O_RDONLY | O_DIRECTORY);
+  const timespec Pause = {0, 500'000};
+  for (int Tries = 0; Tries < 200; ++Tries) {
+    if (flock(Folder.descriptor(), LOCK_EX | LOCK_NB) == 0 ||
+        errno != EWOULDBLOCK)
+      break;
+    syscall(SYS_nanosleep, &Pause, nullptr);
+  }
+  return Folder;
 }
 
 } // namespace
@@ -123,6 +143,7 @@ void expandPath(const char *Pattern, Text &Path) {
 File createProfile(char *Path) {
   if (WantsNoProfile)
     return File::failure(0);
+  const File Turn = lockFolderOfProfile(Path);
   uint64_t Image = 0;
   bool GivesWay = false;
   for (;;) {

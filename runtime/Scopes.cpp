@@ -2,6 +2,7 @@
 
 #include "Scopes.h"
 
+#include "Contexts.h"
 #include "FlatMap.h"
 #include "Frames.h"
 #include "HandleTable.h"
@@ -25,6 +26,7 @@ struct Source {
 struct WatchedBlock {
   Source From;
   size_t Size;
+  uint64_t Number;
 };
 
 struct Scope {
@@ -40,6 +42,17 @@ struct Scope {
          {&Total, ByType.insert(From.typeName()), BySource.insert(From)})
       if (Usage)
         Change(*Usage);
+  }
+
+  void release(const void *Block, uint64_t Watched) {
+    const WatchedBlock *Entry = Live.find(Block);
+    if (!Entry || Entry->Number > Watched)
+      return;
+    updateUsage(Entry->From, [Entry](memprof_usage &Usage) {
+      --Usage.live_calls;
+      Usage.live_bytes -= Entry->Size;
+    });
+    Live.erase(Block);
   }
 };
 
@@ -95,11 +108,13 @@ void describe(Text &Out, const Source &From, uint64_t Calls, uint64_t Bytes) {
 void noteBlockInScopes(const void *Block, size_t Size, const Stack *At,
                        const Type *Of) {
   const RuntimeLock Locked;
+  const uint64_t Number = addAtomically(WatchedBlocks, 1);
   for (Scope *S = Open; S; S = S->Next) {
     if (S->Thread != &Local)
       continue;
+    S->release(Block, Number);
     if (WatchedBlock *Entry = S->Live.insert(Block))
-      *Entry = {{At, Of}, Size};
+      *Entry = {{At, Of}, Size, Number};
     else
       warnOfNoMemory();
     S->updateUsage({At, Of}, [Size](memprof_usage &Usage) {
@@ -114,19 +129,12 @@ void noteBlockInScopes(const void *Block, size_t Size, const Stack *At,
   updateThreadMode();
 }
 
-void noteFreeInScopes(const void *Block) {
+void noteFreeInScopes(const void *Block, uint64_t Watched) {
   if (!loadRelaxed(Open))
     return;
   const RuntimeLock Locked;
-  for (Scope *S = Open; S; S = S->Next) {
-    if (const WatchedBlock *Entry = S->Live.find(Block)) {
-      S->updateUsage(Entry->From, [Entry](memprof_usage &Usage) {
-        --Usage.live_calls;
-        Usage.live_bytes -= Entry->Size;
-      });
-      S->Live.erase(Block);
-    }
-  }
+  for (Scope *S = Open; S; S = S->Next)
+    S->release(Block, Watched);
 }
 
 void forgetOtherThreadsScopes() {
@@ -213,4 +221,13 @@ int memprof_scope_end(memprof_scope *Handle) {
   Scopes.close(Handle);
   updateThreadMode();
   return 0;
+}
+
+const void *memprof_typed_name() {
+  const BusyScope Running;
+  if (!startProcess() || isSamplingStopped())
+    return nullptr;
+  const Type *Named =
+      typeNamedByUser(contextAt(contextBelow(topOutside({})), 0).Typing);
+  return Named ? Named->Name->Text.data() : nullptr;
 }

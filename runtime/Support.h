@@ -51,7 +51,7 @@ MEMPROF_INLINE bool compareAndSwap(T &At, T &Expected,
                                      __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
-/// Adds to a list that is read without a lock and never shrinks.
+/// Adds to a list that may be read without a lock.
 template <class T> void pushAtomically(T *&Head, T *Node) {
   Node->Next = loadAcquire(Head);
   while (!compareAndSwap(Head, Node->Next, Node)) {

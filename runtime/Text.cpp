@@ -2,40 +2,27 @@
 
 #include "Text.h"
 
-#include "Files.h"
-
 #include <string.h>
 
 #include <algorithm>
 
 namespace mprof::rt {
 
-Text::Text(char *Buffer, size_t Capacity, int Descriptor)
-    : Buffer(Buffer), Capacity(Buffer ? Capacity : 0), Descriptor(Descriptor) {
+Text::Text(char *Buffer, size_t Capacity)
+    : Buffer(Buffer), Capacity(Buffer ? Capacity : 0) {
   if (this->Capacity)
     *Buffer = 0;
 }
 
 Text &Text::operator<<(std::string_view More) {
   WholeLength += More.size();
-  while (Capacity && !More.empty()) {
+  if (Capacity && !More.empty()) {
     const size_t Fits = std::min(More.size(), Capacity - 1 - Length);
     memcpy(Buffer + Length, More.data(), Fits);
     Length += Fits;
     Buffer[Length] = 0;
-    More.remove_prefix(Fits);
-    if (More.empty() || Descriptor < 0)
-      break;
-    flush();
   }
   return *this;
-}
-
-int Text::flush() {
-  if (!Error)
-    Error = writeAll(Descriptor, Buffer, Length);
-  Length = 0;
-  return Error;
 }
 
 uint64_t consumeNumber(std::string_view &From) {

@@ -13,22 +13,17 @@
 namespace mprof::rt {
 
 /// Appends to a caller's buffer, which always ends in a NUL. What does not fit
-/// is dropped, or with a descriptor is written there.
+/// is dropped.
 class Text {
 public:
-  Text(char *Buffer, size_t Capacity, int Descriptor = -1);
-  template <size_t N>
-  explicit Text(char (&Buffer)[N], int Descriptor = -1)
-      : Text(Buffer, N, Descriptor) {}
+  Text(char *Buffer, size_t Capacity);
+  template <size_t N> explicit Text(char (&Buffer)[N]) : Text(Buffer, N) {}
 
   Text &operator<<(std::string_view More);
   Text &operator<<(uint64_t Number) {
     typed_report::printNumber(*this, Number);
     return *this;
   }
-
-  /// Returns 0, or the errno value of the first write that failed.
-  int flush();
 
   std::string_view view() const { return {Buffer, Length}; }
   size_t wholeLength() const { return WholeLength; }
@@ -38,8 +33,6 @@ private:
   char *Buffer;
   size_t Capacity;
   size_t Length = 0, WholeLength = 0;
-  int Descriptor;
-  int Error = 0;
 };
 
 /// Removes the digits at the front of `From`, and returns their value, which

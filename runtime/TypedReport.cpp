@@ -56,21 +56,38 @@ void printSection(Text &Out, const ArenaName *Arena) {
   ByType.clear();
 }
 
-int writeTypedReport(int Descriptor) {
-  static char Buffer[4096];
-  Text Out(Buffer, Descriptor);
+void printReport(Text &Out) {
+  const RuntimeLock Locked;
   printSection(Out, nullptr);
   for (const ArenaName *Arena = firstArenaName(); Arena; Arena = Arena->Next)
     printSection(Out, Arena);
   printEventCounters(Out);
-  return Out.flush();
+}
+
+/// Writes with no lock held: the reader of a pipe may be a thread that
+/// allocates.
+int writeTypedReport(int Descriptor) {
+  for (size_t Capacity = size_t{64} << 10;;) {
+    char *Buffer = static_cast<char *>(mapPages(Capacity));
+    if (!Buffer)
+      return ENOMEM;
+    Text Out(Buffer, Capacity);
+    printReport(Out);
+    const int Error =
+        Out.overflowed() ? 0 : writeAll(Descriptor, Buffer, Out.wholeLength());
+    unmapPages(Buffer, Capacity);
+    if (!Out.overflowed())
+      return Error;
+    Capacity = 2 * Out.wholeLength();
+  }
 }
 
 } // namespace
 
 void writeTypedReportTo(const char *Destination) {
   if (strcmp(Destination, "stderr") == 0) {
-    writeTypedReport(STDERR_FILENO);
+    if (hasOriginalStderr())
+      writeTypedReport(STDERR_FILENO);
     return;
   }
   static char Path[PATH_MAX];
@@ -98,6 +115,5 @@ int memprof_write_report(int Descriptor) {
   const BusyScope Running;
   if (!startProcess())
     return ENOMEM;
-  const RuntimeLock Locked;
   return writeTypedReport(Descriptor);
 }

@@ -5,7 +5,7 @@
 
 namespace mprof::rt {
 
-/// `Destination` is MEMPROF_REPORT's value. Needs the runtime lock.
+/// `Destination` is MEMPROF_REPORT's value. Runs inside a BusyScope.
 void writeTypedReportTo(const char *Destination);
 
 } // namespace mprof::rt

@@ -20,6 +20,9 @@ FileIdentity Stderr;
 char Lines[sizeof format::Header::Warnings];
 size_t Length;
 
+/// A program's misuse of the API must leave room for the serious warnings.
+constexpr size_t MaxQuietBytes = sizeof Lines * 2 / 3;
+
 format::Header *Profile;
 pid_t ProfileOwner;
 
@@ -35,6 +38,8 @@ void appendPrintable(Text &Out, std::string_view Line) {
 
 void noteStderr() { Stderr = identityOf(STDERR_FILENO); }
 
+bool hasOriginalStderr() { return identityOf(STDERR_FILENO) == Stderr; }
+
 void keepWarningsIn(format::Header &Header) {
   Profile = &Header;
   ProfileOwner = getpid();
@@ -42,17 +47,19 @@ void keepWarningsIn(format::Header &Header) {
 }
 
 void printLine(std::string_view Line) {
-  if (identityOf(STDERR_FILENO) != Stderr)
+  if (!hasOriginalStderr())
     return;
   char Buffer[1040];
-  Text Out(Buffer, STDERR_FILENO);
+  Text Out(Buffer);
   appendPrintable(Out << "memprof: ", Line);
-  Out.flush();
+  writeAll(STDERR_FILENO, Buffer, Out.view().size());
 }
 
 void addWarning(std::string_view Line, bool Print) {
   const BusyScope Running;
   const RuntimeLock Locked;
+  if (!Print && Length + Line.size() > MaxQuietBytes)
+    return;
   Text Added(Lines + Length, sizeof Lines - Length);
   appendPrintable(Added, Line);
   const bool IsNew = !Added.overflowed() &&

@@ -17,6 +17,7 @@ namespace mprof::rt {
 
 /// Remembers which file is stderr. A daemon may later use its number for data.
 void noteStderr();
+bool hasOriginalStderr();
 
 /// Writes the warnings so far, and those to come, into a profile.
 void keepWarningsIn(format::Header &Header);

@@ -67,15 +67,15 @@ typedef struct memprof_size_class {
 MEMPROF_API void memprof_read_stats(memprof_stats *out)
     MEMPROF_OR(if (out) __builtin_memset(out, 0, sizeof *out))
 
-/** Returns how many classes have been used, and fills `out` with them,
-    smallest first, only if they all fit. */
-MEMPROF_API size_t memprof_read_size_classes(memprof_size_class *out,
-                                             size_t capacity)
-    MEMPROF_OR(return 0)
+    /** Returns how many classes have been used, and fills `out` with them,
+        smallest first, only if they all fit. */
+    MEMPROF_API size_t
+    memprof_read_size_classes(memprof_size_class *out, size_t capacity)
+        MEMPROF_OR(return 0)
 
-/* Records. What they point to lasts as long as the process. */
+    /* Records. What they point to lasts as long as the process. */
 
-typedef struct memprof_frame {
+    typedef struct memprof_frame {
   const char *function;
   const char *file; /**< Empty in code that was not rebuilt. */
   uint32_t line;
@@ -105,68 +105,72 @@ typedef struct memprof_record {
 MEMPROF_API size_t memprof_read_records(memprof_record *out, size_t capacity,
                                         int include_freed) MEMPROF_OR(return 0)
 
-/* Control. */
+    /* Control. */
 
-/** Sets the mean bytes between samples, as MEMPROF_SAMPLE does, for all
-    threads. Returns the rate before. */
-MEMPROF_API uint64_t memprof_set_sample_bytes(uint64_t bytes)
-    MEMPROF_OR(return 0)
+    /** Sets the mean bytes between samples, as MEMPROF_SAMPLE does, for all
+        threads. Returns the rate before. */
+    MEMPROF_API uint64_t memprof_set_sample_bytes(uint64_t bytes)
+        MEMPROF_OR(return 0)
 
-/** While paused, no thread's allocations count; frees of counted blocks still
-    do. Pauses nest. */
-MEMPROF_API void memprof_pause(void) MEMPROF_OR((void)0)
-MEMPROF_API void memprof_resume(void) MEMPROF_OR((void)0)
+    /** While paused, no thread's allocations count; frees of counted blocks
+       still do. Pauses nest. */
+    MEMPROF_API void memprof_pause(void) MEMPROF_OR((void)0) MEMPROF_API
+    void memprof_resume(void) MEMPROF_OR((void)0)
 
-/** Writes a whole profile as of now. */
-MEMPROF_API int memprof_write_snapshot(const char *path) MEMPROF_OR(return 0)
+    /** Writes a whole profile as of now. */
+    MEMPROF_API int memprof_write_snapshot(const char *path)
+        MEMPROF_OR(return 0)
 
-/** Writes the typed report to a descriptor. */
-MEMPROF_API int memprof_write_report(int fd) MEMPROF_OR(return 0)
+    /** Writes the typed report to a descriptor. */
+    MEMPROF_API int memprof_write_report(int fd) MEMPROF_OR(return 0)
 
-/** Adds to a named counter, which the typed report prints. */
-MEMPROF_API void memprof_count(const char *name, uint64_t events)
-    MEMPROF_OR((void)0)
+    /** Adds to a named counter, which the typed report prints. */
+    MEMPROF_API void memprof_count(const char *name, uint64_t events)
+        MEMPROF_OR((void)0)
 
-/* Regions and labels. They belong to the calling thread. */
+    /* Regions and labels. They belong to the calling thread. */
 
-/** Nested regions give the label region=outer/inner. */
-MEMPROF_API void memprof_region_begin(const char *name) MEMPROF_OR((void)0)
-MEMPROF_API void memprof_region_end(void) MEMPROF_OR((void)0)
+    /** Nested regions give the label region=outer/inner. */
+    MEMPROF_API void memprof_region_begin(const char *name)
+        MEMPROF_OR((void)0) MEMPROF_API void memprof_region_end(void)
+            MEMPROF_OR((void)0)
 
-/** A thread's regions and labels. It never changes, needs no freeing, and may
-    go to another thread. NULL is the empty set. */
-typedef struct memprof_labels memprof_labels;
+    /** A thread's regions and labels. It never changes, needs no freeing, and
+       may go to another thread. NULL is the empty set. */
+    typedef struct memprof_labels memprof_labels;
 
 /** Sets one label. A NULL value removes it. */
 MEMPROF_API void memprof_label_set(const char *key, const char *value)
-    MEMPROF_OR((void)0)
-MEMPROF_API const memprof_labels *memprof_labels_get(void)
-    MEMPROF_OR(return NULL)
-/** Replaces the thread's regions and labels, and returns those before. */
-MEMPROF_API const memprof_labels *
-memprof_labels_swap(const memprof_labels *labels) MEMPROF_OR(return NULL)
+    MEMPROF_OR((void)0) MEMPROF_API const
+    memprof_labels *memprof_labels_get(void) MEMPROF_OR(return NULL)
+    /** Replaces the thread's regions and labels, and returns those before. */
+    MEMPROF_API const memprof_labels *memprof_labels_swap(
+        const memprof_labels *labels) MEMPROF_OR(return NULL)
 
-/* Arenas and pools. Their blocks stay out of the heap's totals. */
+    /* Arenas and pools. Their blocks stay out of the heap's totals. */
 
-typedef struct memprof_arena memprof_arena;
+    typedef struct memprof_arena memprof_arena;
 
 /** Records get allocator=name. */
 MEMPROF_API memprof_arena *memprof_arena_create(const char *kind,
                                                 const char *name)
-    MEMPROF_OR(return NULL)
-MEMPROF_API void memprof_arena_note_alloc(memprof_arena *arena, void *block,
-                                          size_t size) MEMPROF_OR((void)0)
-MEMPROF_API void memprof_arena_note_free(memprof_arena *arena, void *block)
-    MEMPROF_OR((void)0)
-/** Frees all that is live in the arena. */
-MEMPROF_API void memprof_arena_reset(memprof_arena *arena) MEMPROF_OR((void)0)
-/** Resets the arena and retires its handle. Its records stay. */
-MEMPROF_API void memprof_arena_destroy(memprof_arena *arena) MEMPROF_OR((void)0)
+    MEMPROF_OR(return NULL) MEMPROF_API
+    void memprof_arena_note_alloc(memprof_arena *arena, void *block,
+                                  size_t size) MEMPROF_OR((void)0) MEMPROF_API
+    void memprof_arena_note_free(memprof_arena *arena, void *block)
+        MEMPROF_OR((void)0)
+    /** Frees all that is live in the arena. */
+    MEMPROF_API void memprof_arena_reset(memprof_arena *arena)
+        MEMPROF_OR((void)0)
+    /** Resets the arena and retires its handle. Its records stay. */
+    MEMPROF_API void memprof_arena_destroy(memprof_arena *arena)
+        MEMPROF_OR((void)0)
 
-/* Scopes, for unit tests. A scope sees each heap block that the thread which
-   began it allocates, also under sampling or a pause. Scopes may nest. */
+    /* Scopes, for unit tests. A scope sees each heap block that the thread
+       which began it allocates, also under sampling or a pause. Scopes may
+       nest. */
 
-typedef struct memprof_scope memprof_scope;
+    typedef struct memprof_scope memprof_scope;
 
 typedef struct memprof_usage {
   uint64_t calls, bytes, peak_bytes, live_calls, live_bytes;
@@ -174,28 +178,34 @@ typedef struct memprof_usage {
 
 /** Returns NULL when the runtime cannot see the program's allocations. */
 MEMPROF_API memprof_scope *memprof_scope_begin(void) MEMPROF_OR(return NULL)
-/** `type` is a canonical name, or NULL for all blocks. */
-MEMPROF_API int memprof_scope_read(const memprof_scope *scope, const char *type,
-                                   memprof_usage *out)
-    MEMPROF_OR(if (out) __builtin_memset(out, 0, sizeof *out); return 0)
-/** Puts the stacks that allocated, or with `only_live` that still hold blocks,
-    into `text` as snprintf would, and returns their whole length. */
-MEMPROF_API size_t memprof_scope_describe(const memprof_scope *scope,
-                                          const char *type, int only_live,
-                                          char *text, size_t capacity)
-    MEMPROF_OR(if (text && capacity) *text = 0; return 0)
-MEMPROF_API int memprof_scope_end(memprof_scope *scope) MEMPROF_OR(return 0)
+    /** `type` is a canonical name, or NULL for all blocks. */
+    MEMPROF_API int memprof_scope_read(const memprof_scope *scope,
+                                       const char *type, memprof_usage *out)
+        MEMPROF_OR(if (out) __builtin_memset(out, 0, sizeof *out); return 0)
+    /** Puts the stacks that allocated, or with `only_live` that still hold
+       blocks, into `text` as snprintf would, and returns their whole length. */
+    MEMPROF_API size_t
+    memprof_scope_describe(const memprof_scope *scope, const char *type,
+                           int only_live, char *text, size_t capacity)
+        MEMPROF_OR(if (text && capacity) *text = 0; return 0)
+    /** `MEMPROF_TYPED(T, memprof_typed_name())` is the canonical name of T, as
+       a string that lasts; or NULL in code that is not instrumented. */
+    MEMPROF_API const void *memprof_typed_name(void)
+        MEMPROF_OR(return NULL) MEMPROF_API
+    int memprof_scope_end(memprof_scope *scope) MEMPROF_OR(return 0)
 
-/* Fibers, for libraries other than ucontext and Boost.Context:
+    /* Fibers, for libraries other than ucontext and Boost.Context:
 
-     void *state = memprof_fiber_leave();
-     switch_stacks(from, to);
-     memprof_fiber_return(state);
+         void *state = memprof_fiber_leave();
+         switch_stacks(from, to);
+         memprof_fiber_return(state);
 
-   A fiber that starts needs no call. */
+       The three belong in one function, and the switch must be assembly or
+       MEMPROF_NO_INSTRUMENT. A fiber that starts needs no call. */
 
-MEMPROF_API void *memprof_fiber_leave(void) MEMPROF_OR(return NULL)
-MEMPROF_API void memprof_fiber_return(void *state) MEMPROF_OR((void)0)
+    MEMPROF_API void *memprof_fiber_leave(void)
+        MEMPROF_OR(return NULL) MEMPROF_API
+    void memprof_fiber_return(void *state) MEMPROF_OR((void)0)
 
 #ifdef __cplusplus
 }

@@ -15,6 +15,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include <type_traits>
+
 #if __cplusplus >= 201703L && __has_include(<memory_resource>)
 #include <memory_resource>
 #endif
@@ -31,6 +33,9 @@ struct Pinned {
 template <class T> const char *signature_with() { return __PRETTY_FUNCTION__; }
 
 template <class T> const char *name_of() {
+  if (const void *canonical = MEMPROF_TYPED(T, memprof_typed_name()))
+    return static_cast<const char *>(canonical);
+  // The compiler's own spelling is the same for most types.
   struct Name {
     Name() {
       const char *start = strstr(signature_with<T>(), "T = ") + 4;
@@ -181,7 +186,10 @@ public:
 
   /// Takes a canonical name, such as "geo::Point".
   HeapView of(const char *type) const { return HeapView(scope_, type); }
-  template <class T> HeapView of() const { return of(detail::name_of<T>()); }
+  template <class T> HeapView of() const {
+    using Element = typename std::remove_all_extents<T>::type;
+    return of(detail::name_of<typename std::remove_cv<Element>::type>());
+  }
 
 protected:
   HeapView(memprof_scope *scope, const char *type)
