@@ -11,8 +11,6 @@ namespace {
 
 InternTable<Name> Names;
 
-} // namespace
-
 uint64_t hashOfText(std::string_view Text) {
   uint64_t Hash = Text.size();
   for (; Text.size() >= sizeof Hash; Text.remove_prefix(sizeof Hash)) {
@@ -25,6 +23,8 @@ uint64_t hashOfText(std::string_view Text) {
     Rest = Rest << 8 | static_cast<unsigned char>(C);
   return hashOf(Hash, Rest);
 }
+
+} // namespace
 
 const Name *internName(const char *Text) {
   return Text ? internName(std::string_view(Text)) : nullptr;

@@ -35,8 +35,6 @@ struct Name {
 const Name *internName(const char *Text);
 const Name *internName(std::string_view Text);
 
-uint64_t hashOfText(std::string_view Text);
-
 } // namespace mprof::rt
 
 #endif // MEMPROF_RUNTIME_NAMES_H

@@ -17,7 +17,7 @@ inline constexpr uint32_t MaxSampleBytes = 0x7000000;
 struct Options {
   const char *Output = nullptr; ///< MEMPROF_OUTPUT
   const char *Report = nullptr; ///< MEMPROF_REPORT
-  const char *Run = nullptr;    ///< MEMPROF_RUN, set by an ancestor's runtime
+  const char *Run = nullptr;    ///< MEMPROF_RUN, as in run_variable.h
   uint32_t SampleBytes = 1;     ///< MEMPROF_SAMPLE
 };
 

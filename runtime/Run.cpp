@@ -7,6 +7,7 @@
 #include "Warnings.h"
 
 #include "memprof/profile_format.h"
+#include "memprof/run_variable.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,10 +24,7 @@
 namespace mprof::rt {
 namespace {
 
-constexpr char DefaultPattern[] = "memprof.%e.%p.mprof";
-
-/// MEMPROF_RUN is `id:first pid:hash of the pattern:folder`. A descendant that
-/// was given another pattern starts a run of its own.
+/// The parts of MEMPROF_RUN.
 struct {
   uint64_t Id, FirstPid, PatternHash;
   char Folder[PATH_MAX];
@@ -93,12 +91,12 @@ File lockFolderOfProfile(char *Scratch) {
 } // namespace
 
 void joinRun(const Options &Given) {
-  Pattern = Given.Output ? Given.Output : DefaultPattern;
+  Pattern = Given.Output ? Given.Output : run::DefaultPattern;
   Text(Program) << programName();
   // A set-uid program must not make files where its caller chooses.
   WantsNoProfile = Given.Output ? strcmp(Given.Output, "/dev/null") == 0
                                 : getauxval(AT_SECURE) || startedByBuildTool();
-  const uint64_t PatternHash = hashOfText(Pattern);
+  const uint64_t PatternHash = run::hashOfPattern(Pattern);
   if (Given.Run && parseRun(Given.Run, PatternHash))
     return;
   timespec Now = {};

@@ -11,6 +11,8 @@
 #include "text/Note.h"
 #include "text/Units.h"
 
+#include "memprof/run_variable.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,7 +29,6 @@ namespace {
 
 constexpr const char *RuntimeName = "libmemprof_rt.so";
 constexpr const char *OutputVariable = "MEMPROF_OUTPUT";
-constexpr const char *DefaultOutput = "memprof.%e.%p.mprof";
 
 void prependToList(const char *Variable, std::string Value) {
   if (const char *Rest = std::getenv(Variable); Rest && *Rest)
@@ -169,7 +170,7 @@ int runProgram(const RunOptions &Options) {
     Pattern = Inherited;
   const bool UserChosePath = !Pattern.empty();
   if (!UserChosePath)
-    Pattern = DefaultOutput;
+    Pattern = run::DefaultPattern;
   setenv(OutputVariable, Pattern.c_str(), /*overwrite=*/1);
   if (Options.SampleBytes)
     setenv("MEMPROF_SAMPLE", std::to_string(*Options.SampleBytes).c_str(), 1);

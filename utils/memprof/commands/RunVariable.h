@@ -1,7 +1,7 @@
 //===- RunVariable.h - Starts a run as the runtime would --------*- C++ -*-===//
 //
 // Every profile of the run then carries an id that we know, even when the first
-// process has no runtime. runtime/Run.cpp defines the variable.
+// process has no runtime.
 //
 //===----------------------------------------------------------------------===//
 
