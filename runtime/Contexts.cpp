@@ -151,7 +151,7 @@ ContextId contextBelow(Slot *Top) {
   Chunk *In = chunkBelow(Top);
   Slot *At = Top - 1;
   while (!isContext(*At) || *At == NoContext) {
-    if (At == &In->Floor) {
+    if (At == In->Slots - 1) {
       In = In->Outer;
       At = In->end();
     }
@@ -161,13 +161,17 @@ ContextId contextBelow(Slot *Top) {
   while (++At != Top) {
     if (At == In->end()) {
       In = In->Inner;
-      At = &In->Floor;
+      At = In->Slots - 1;
       continue;
     }
     Id = follow(Id, *At);
     *At = Id;
   }
   return Id;
+}
+
+ContextId contextAfter(ContextId Outer, Slot Next) {
+  return isContext(Next) ? Next : follow(Outer, Next);
 }
 
 const Context &contextAt(ContextId Outer, Slot Site) {

@@ -14,6 +14,8 @@
 #include "Stacks.h"
 #include "TypeResolution.h"
 
+#include <array>
+
 namespace mprof::rt {
 
 struct Context {
@@ -71,6 +73,13 @@ struct alignas(sizeof(Edge)) EdgeTable {
 
 MEMPROF_LOCAL inline EdgeTable *Edges;
 
+/// Stands in for the stack of a thread or fiber that has none yet.
+MEMPROF_LOCAL inline constinit auto EmptyStack = [] {
+  std::array<Slot, InnerSlots + 1> Floor = {};
+  Floor.fill(RootContext);
+  return Floor;
+}();
+
 /// Returns false when memory has run out.
 bool startContexts();
 
@@ -99,8 +108,15 @@ MEMPROF_INLINE Slot *topOutside(SiteArgument Site) {
   return __mprof_top - Site.callerHoldsSlot();
 }
 
+/// The last InnerSlots of them. Where there are fewer, the floor fills in.
+MEMPROF_INLINE Slot *innerSlotsOutside(SiteArgument Site) {
+  Slot *Top = topOutside(Site);
+  return (hasShadowStack(Top) ? Top : EmptyStack.end()) - InnerSlots;
+}
+
 /// The rest never fail, and run inside a BusyScope.
 ContextId contextBelow(Slot *Top);
+ContextId contextAfter(ContextId Outer, Slot Next);
 const Context &contextAt(ContextId Outer, Slot Site);
 
 /// Takes no lock.

@@ -20,21 +20,17 @@ namespace {
   Next.Free(Block);
 }
 
-/// Apart from its callers, so that they save few registers and it saves none.
-[[gnu::noinline]] void *record(void *Block, size_t Size, SiteArgument Site) {
-  return recordAllocation(Block, Size, Site);
-}
-
 } // namespace
 
 void *countedMalloc(size_t Size, SiteArgument Site) {
   void *Block = Next.Malloc(Size);
-  return Block ? record(Block, Size, Site) : nullptr;
+  return Block ? recordAllocation(Block, Size, Site) : nullptr;
 }
 
 void *countedNew(size_t Size, SiteArgument Site) {
   void *Block = Next.Malloc(Size);
-  return Block ? record(Block, Size, Site) : Own.NewFailed(Size, Site);
+  return Block ? recordAllocation(Block, Size, Site)
+               : Own.NewFailed(Size, Site);
 }
 
 void *uncountedNew(size_t Size, SiteArgument Site) {
@@ -61,7 +57,7 @@ void countedFree(void *Block) {
 void *counted(void *Block, size_t Size, SiteArgument Site) {
   if (!Block || skipsSample(Size))
     return Block;
-  return record(Block, Size, Site);
+  return recordAllocation(Block, Size, Site);
 }
 
 void *heapCalloc(size_t Count, size_t Size, SiteArgument Site) {

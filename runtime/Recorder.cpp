@@ -40,6 +40,23 @@ BlockEntry countInBucket(ThreadState &T, const BucketKey &Key, size_t Size,
   return Entry.with(countBlock(T, *Found->Counts, Size));
 }
 
+/// Returns the block's context, and fills in the key of a cache entry, but for
+/// the size. Its context is NoContext if the inner slots lie in two chunks.
+ContextId describePlace(SiteArgument Site, CachedBucket &Place) {
+  Place.Site = Site.bits();
+  Place.Mode = Local.Mode & ~Busy;
+  Slot *Inner = innerSlotsOutside(Site);
+  if (Inner[-1] == NoContext) {
+    Place.Context = NoContext;
+    return contextBelow(topOutside(Site));
+  }
+  Place.Context = isContext(Inner[-1]) ? Inner[-1] : contextBelow(Inner);
+  ContextId Whole = Place.Context;
+  for (size_t I = 0; I < InnerSlots; ++I)
+    Whole = contextAfter(Whole, Place.Inner[I] = Inner[I]);
+  return Whole;
+}
+
 void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
             uint32_t Rate) {
   BlockEntry *InTable = Blocks.findOrAdd(Block);
@@ -47,15 +64,17 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
     warnOfNoMemory();
     return;
   }
-  const ContextId Outer = contextBelow(topOutside(Site));
+  CachedBucket Place = {};
+  const ContextId Outer = describePlace(Site, Place);
   BucketKey Key = describeBlock(Outer, Site, originOf(Site), Size);
   Key.SampleBytes = Rate;
 
   const bool Watched = Local.Mode & InScope;
   CachedBucket *Cached = nullptr;
-  if (Rate == 1 && !Watched && Size < UINT32_MAX) {
-    Cached = &T.cacheEntry(Site.bits(), Outer, Size);
-    *Cached = {Site.bits(), Outer, Local.Mode & ~Busy, 0, {}, nullptr};
+  if (Rate == 1 && !Watched && Size < UINT32_MAX &&
+      Place.Context != NoContext) {
+    Cached = &T.cacheEntry(Place.Site, Place.Inner, Place.Context, Size);
+    *Cached = Place;
   }
   BlockEntry Entry = Rate ? countInBucket(T, Key, Size, Cached) : BlockEntry();
   if (Watched) {
@@ -70,6 +89,23 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   updateFilter(Block, 1);
   T.LastBlock = Block;
   T.CountdownAtLastBlock = Local.Countdown;
+}
+
+[[gnu::noinline]] void *recordSlowly(void *Block, size_t Size,
+                                     SiteArgument Site) {
+  if (isBusy())
+    return Block;
+  const BusyScope Running;
+  ThreadState *T = countingThread();
+  const uint32_t Rate = takeSample(Size);
+  if (T && (Rate || (Local.Mode & InScope)))
+    record(*T, Block, Size, Site, Rate);
+  return Block;
+}
+
+[[gnu::noinline]] void *flushAfterAllocation(void *Block) {
+  flushLiveBytes(*Local.State);
+  return Block;
 }
 
 } // namespace
@@ -120,19 +156,34 @@ BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
           Typed.IsArray};
 }
 
-void *recordSlowly(void *Block, size_t Size, SiteArgument Site) {
-  if (isBusy())
-    return Block;
-  const BusyScope Running;
-  ThreadState *T = countingThread();
-  const uint32_t Rate = takeSample(Size);
-  if (T && (Rate || (Local.Mode & InScope)))
-    record(*T, Block, Size, Site, Rate);
-  return Block;
-}
+[[gnu::noinline]] void *recordAllocation(void *Block, size_t Size,
+                                         SiteArgument Site) {
+  ThreadState *T = Local.State;
+  Slot *Inner = innerSlotsOutside(Site);
+  Slot Context = NoContext;
+  if (!T || loadRelaxed(SampleBytes) != 1 || !findContextBelow(Inner, Context))
+      [[unlikely]]
+    return recordSlowly(Block, Size, Site);
 
-void *flushAfterAllocation(void *Block) {
-  flushLiveBytes(*Local.State);
+  const CachedBucket &Cached = T->cacheEntry(Site.bits(), Inner, Context, Size);
+  if (Cached.Site != Site.bits() || Cached.Context != Context ||
+      Cached.SizePlusOne != Size + 1 || Cached.Mode != Local.Mode) [[unlikely]]
+    return recordSlowly(Block, Size, Site);
+  for (size_t I = 0; I < InnerSlots; ++I)
+    if (Cached.Inner[I] != Inner[I]) [[unlikely]]
+      return recordSlowly(Block, Size, Site);
+
+  format::Bucket &Counts = *Cached.Counts;
+  BlockEntry *Entry = Blocks.findQuickly(Block);
+  if (!Entry || Counts.Own.UntilTimed == 0) [[unlikely]]
+    return recordSlowly(Block, Size, Site);
+
+  --Counts.Own.UntilTimed;
+  Entry->set(Cached.Entry, Size);
+  countAllocation(Counts, Size);
+  T->LastBlock = Block;
+  if (addLiveBytesQuickly(*T, Size)) [[unlikely]]
+    return flushAfterAllocation(Block);
   return Block;
 }
 

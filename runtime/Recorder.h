@@ -1,8 +1,8 @@
 //===- Recorder.h - Counts allocations and frees ----------------*- C++ -*-===//
 //
 // The hot path. An allocation whose context, site and size the thread has seen
-// before, and most frees, run through the inline functions here and take no
-// lock. All else goes to Recorder.cpp.
+// before, and most frees, run through `recordAllocation` and `takeBlockQuickly`
+// and take no lock.
 //
 //   allocation: shadow stack -> context -> cached bucket -> block table
 //   free:       block table -> bucket
@@ -27,10 +27,6 @@ struct TakenBlock {
   uint64_t Watched = 0; ///< WatchedBlocks at the time.
 };
 
-/// These return `Block`, so that their callers can end in a jump.
-void *recordSlowly(void *Block, size_t Size, SiteArgument Site);
-void *flushAfterAllocation(void *Block);
-
 TakenBlock takeBlock(const void *Block);
 void putBlockBack(const void *Block, TakenBlock Taken);
 void countTakenFree(const void *Block, TakenBlock Taken);
@@ -44,40 +40,13 @@ ThreadState *countingThread();
 BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
                         size_t Size);
 
-/// The general forms of what the functions below do, for the heap or an arena.
+/// The general forms of what the two below do, for the heap or an arena.
 Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size);
 void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
                bool IsLastBlock);
 
-/// `Block` is not null.
-MEMPROF_INLINE void *recordAllocation(void *Block, size_t Size,
-                                      SiteArgument Site) {
-  ThreadState *T = Local.State;
-  Slot *Top = topOutside(Site);
-  if (!T || loadRelaxed(SampleBytes) != 1) [[unlikely]]
-    return recordSlowly(Block, Size, Site);
-
-  Slot Context = RootContext;
-  if (hasShadowStack(Top) && !findContextBelow(Top, Context)) [[unlikely]]
-    return recordSlowly(Block, Size, Site);
-  const CachedBucket &Cached = T->cacheEntry(Site.bits(), Context, Size);
-  if (Cached.Site != Site.bits() || Cached.Context != Context ||
-      Cached.SizePlusOne != Size + 1 || Cached.Mode != Local.Mode) [[unlikely]]
-    return recordSlowly(Block, Size, Site);
-
-  format::Bucket &Counts = *Cached.Counts;
-  BlockEntry *Entry = Blocks.findQuickly(Block);
-  if (!Entry || Counts.Own.UntilTimed == 0) [[unlikely]]
-    return recordSlowly(Block, Size, Site);
-
-  --Counts.Own.UntilTimed;
-  Entry->set(Cached.Entry, Size);
-  countAllocation(Counts, Size);
-  T->LastBlock = Block;
-  if (addLiveBytesQuickly(*T, Size)) [[unlikely]]
-    return flushAfterAllocation(Block);
-  return Block;
-}
+/// Returns `Block`, which is not null, so that callers can end in a jump.
+void *recordAllocation(void *Block, size_t Size, SiteArgument Site);
 
 /// Takes out a block whose free needs nothing but counting, or returns null and
 /// leaves all as it was.

@@ -21,7 +21,7 @@ Chunk *newChunk(Chunk *Outer) {
   Chunk *Fresh = Outer ? Pair + 1 : Pair;
   Fresh->Outer = Outer;
   Fresh->Depth = Outer ? Outer->Depth + Chunk::SlotCount : 0;
-  Fresh->Floor = Outer ? NoContext : RootContext;
+  Fresh->layFloor();
   pushAtomically(AllChunks, Fresh);
   return Fresh;
 }

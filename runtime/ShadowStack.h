@@ -37,16 +37,25 @@ inline constexpr ContextId NoContext = idOfContext(0),
 
 MEMPROF_INLINE constexpr bool isContext(Slot S) { return S & 1; }
 
+/// The innermost slots change at most allocations. The bucket cache takes this
+/// many as they are, which is faster than finding their ids one by one.
+inline constexpr size_t InnerSlots = 4;
+
 struct alignas(abi::ChunkBytes) Chunk {
-  static constexpr size_t SlotCount = abi::ChunkBytes / sizeof(Slot) - 5;
+  static constexpr size_t SlotCount =
+      abi::ChunkBytes / sizeof(Slot) - 5 - InnerSlots;
 
   Chunk *Next; ///< In the list of all chunks.
   Chunk *Outer, *Inner;
   size_t Depth; ///< The slots in outer chunks.
   /// Ends a search for an id: RootContext in a first chunk, else NoContext.
-  Slot Floor;
+  Slot Floor[InnerSlots + 1];
   Slot Slots[SlotCount];
 
+  void layFloor() {
+    for (Slot &S : Floor)
+      S = Outer ? NoContext : RootContext;
+  }
   Slot *end() { return Slots + SlotCount; }
 };
 static_assert(sizeof(Chunk) == abi::ChunkBytes);

@@ -22,7 +22,7 @@ Slot *slotsOfLastResort() {
   static char Space[2 * sizeof(Chunk)];
   auto *Shared = reinterpret_cast<Chunk *>(
       roundUp(reinterpret_cast<uintptr_t>(Space), sizeof(Chunk)));
-  Shared->Floor = RootContext;
+  Shared->layFloor();
   Shared->Inner = Shared;
   if (!isBusy())
     warnOfNoMemory();

@@ -7,6 +7,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace mprof::rt {
 namespace {
 
@@ -90,9 +92,10 @@ ThreadState *allThreadStates() { return loadAcquire(AllStates); }
 void forgetThreadStates() { AllStates = nullptr; }
 
 void forgetCachedSitesIn(uintptr_t Start, uintptr_t End) {
+  const auto IsGoing = [=](Slot S) { return S >= Start && S < End; };
   for (ThreadState *State = allThreadStates(); State; State = State->Next)
     for (CachedBucket &Cached : State->Cache)
-      if (Cached.Site >= Start && Cached.Site < End)
+      if (IsGoing(Cached.Site) || std::ranges::any_of(Cached.Inner, IsGoing))
         storeRelaxed(Cached.SizePlusOne, 0);
 }
 

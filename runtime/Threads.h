@@ -17,9 +17,10 @@
 namespace mprof::rt {
 
 /// Where the thread last counted a block of this size made at this place.
-struct CachedBucket {
+struct alignas(64) CachedBucket {
   Slot Site;
-  ContextId Context;
+  Slot Inner[InnerSlots];
+  ContextId Context; ///< Of the slots below `Inner`.
   uint32_t Mode;
   uint32_t SizePlusOne; ///< So that an empty entry matches nothing.
   BlockEntry Entry;
@@ -38,12 +39,16 @@ struct ThreadState {
   const void *LastArenaBlock;
   ThreadState *Next;
   BucketTable Buckets;
-  alignas(64) CachedBucket Cache[1U << CacheBits];
+  CachedBucket Cache[1U << CacheBits];
 
   /// Ids step by 2, and are scrambled already.
-  MEMPROF_INLINE CachedBucket &cacheEntry(Slot Site, Slot Context,
-                                          size_t Size) {
-    return Cache[(Site + Context + Size * 74) / 2 % (1U << CacheBits)];
+  MEMPROF_INLINE CachedBucket &cacheEntry(Slot Site, const Slot *Inner,
+                                          Slot Context, size_t Size) {
+    Slot Sum = Site;
+    for (size_t I = 0; I < InnerSlots; ++I)
+      Sum = Sum * 3 + Inner[I];
+    Sum += Context + Size * 74;
+    return Cache[Sum / 2 % (1U << CacheBits)];
   }
 };
 
