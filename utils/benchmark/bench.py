@@ -22,7 +22,7 @@ WORKLOADS = {
 }
 JEMALLOC = {"LD_PRELOAD": "libjemalloc.so.2"}
 SLOW_ROUNDS = 3
-COMPILE_ROUNDS = 3
+COMPILE_ROUNDS = 5
 
 
 @dataclass
@@ -36,8 +36,8 @@ class Variant:
 
 
 VARIANTS = [
-    Variant("plain", "plain"),
     Variant("MemProf exact", "memprof"),
+    Variant("plain", "plain"),
     Variant("MemProf sampled", "memprof", {"MEMPROF_SAMPLE": "512k"}),
     Variant("heaptrack", "plain", prefix=["heaptrack", "-o", "heaptrack"], slow=True),
     Variant("jemalloc", "plain", JEMALLOC),
@@ -97,10 +97,10 @@ class Bench:
 
 
 def ratio(values: list[float], bases: list[float]) -> str:
-    """The ratio of the best runs, and the middle half of the rounds' own ratios."""
+    """The median of the rounds' own ratios, and their middle half."""
     each = [value / base for value, base in zip(values, bases)]
-    low, _, high = statistics.quantiles(each, method="inclusive") if len(each) > 1 else each * 3
-    return f"{min(values) / min(bases):.2f} ({low:.2f}-{high:.2f})"
+    low, median, high = statistics.quantiles(each, method="inclusive") if len(each) > 1 else each * 3
+    return f"{median:.2f} ({low:.2f}-{high:.2f})"
 
 
 def print_row(*cells: object) -> None:
@@ -120,19 +120,23 @@ def measure_workload(bench: Bench, name: str) -> None:
         for build, times in compiles.items():
             times.append(bench.compile(build, WORKLOADS[name], "-g")[1])
 
+    expected = bench.run([str(programs["plain"])], {}).output
     runs: dict[str, list[Run]] = {variant.name: [] for variant in VARIANTS}
     for turn in range(bench.rounds):
-        for variant in VARIANTS:
+        # The machine's speed drifts, so no variant keeps its place.
+        for variant in VARIANTS[::-1] if turn % 2 else VARIANTS:
             if turn < SLOW_ROUNDS or not variant.slow:
                 run = bench.run([*variant.prefix, str(programs[variant.build])], variant.env)
                 runs[variant.name].append(run)
-                if runs["plain"][0].output not in run.output:
+                if expected not in run.output:
                     sys.exit(f"{name} printed something else under {variant.name}")
 
     plain = min(runs["plain"], key=lambda run: run.seconds)
     print_heading(f"{name}: {plain.seconds:.2f} s and {plain.rss_kib / 1024:.1f} MiB plain",
                   "Profiler", "Time", "Peak RSS", "Binary size", "Compile time", "Profile, KiB")
-    for variant in VARIANTS[1:]:
+    for variant in VARIANTS:
+        if variant.name == "plain":
+            continue
         own, base = runs[variant.name], runs[variant.base]
         print_row(variant.name + ("" if variant.base == "plain" else f", against {variant.base}"),
                   ratio([run.seconds for run in own], [run.seconds for run in base]),
@@ -174,7 +178,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/bench")
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("parts", nargs="*", default=["workloads", "scale"])
-    parser.add_argument("--rounds", type=int, default=11)
+    parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--only", type=lambda names: names.split(","), default=list(WORKLOADS))
     args = parser.parse_intermixed_args()
     if unknown := {*args.parts} - {"workloads", "scale"} | {*args.only} - {*WORKLOADS}:
