@@ -80,8 +80,11 @@ constexpr StringLiteral FileOpeners[] = {
 
 /// Strips `_Z`, `std::` and its inline namespace.
 bool consumeStd(StringRef &Symbol) {
-  if (!Symbol.consume_front("_ZNKSt") && !Symbol.consume_front("_ZNSt") &&
-      !Symbol.consume_front("_ZSt"))
+  if (Symbol.consume_front("_ZN"))
+    Symbol = Symbol.ltrim("KRO"); // A member's `const`, `&` and `&&`.
+  else if (!Symbol.consume_front("_Z"))
+    return false;
+  if (!Symbol.consume_front("St"))
     return false;
   if (!Symbol.consume_front("7__cxx11"))
     Symbol.consume_front("3__1");

@@ -1,6 +1,7 @@
 // All that the standard library allocates for a program has a type.
 //
 // RUN: %profile_test -O0 -std=c++17
+// RUN: %profile_test -O0 -std=c++20
 // RUN: %profile_test -O2 -std=c++20
 // RUN: %if libcxx %{ %profile_test -O1 -std=c++20 -stdlib=libc++ %}
 
@@ -80,6 +81,9 @@ int main() {
   std::ostringstream stream;
   // EXPECT: type=char in=main:@+1 alloc_calls>=1
   stream << longer << "text";
+  // EXPECT: type=char in=main:@+1 alloc_calls=1
+  const std::string streamed = stream.str();
+  sink = streamed.data();
 
   try {
     // EXPECT: type="Failure (thrown)" in=main:@+1 alloc_objects=1 live_calls=0
