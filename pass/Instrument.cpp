@@ -49,6 +49,15 @@ void updateAttributes(Function &F, const SelectedCalls &Calls) {
   }
 }
 
+/// Such a sanitizer replaces `malloc`, so there is nothing to record; and it
+/// would check the shadow stack's accesses as if they were the program's.
+bool isUnderHeapSanitizer(const Function &F) {
+  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeHWAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeMemory) ||
+         F.hasFnAttribute(Attribute::SanitizeThread);
+}
+
 } // namespace
 
 void instrumentModule(Module &M) {
@@ -60,6 +69,9 @@ void instrumentModule(Module &M) {
   shieldResolvers(M);
 
   HintEmitter Hints(M);
+  // The runtime is still linked, to say why it sees nothing.
+  if (any_of(M, isUnderHeapSanitizer))
+    return announceModule(M);
   const CallSelector Selector(M, Hints);
   DescriptorEmitter Descriptors(M, Hints, Selector);
   std::vector<Plan> Plans;

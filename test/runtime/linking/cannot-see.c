@@ -9,6 +9,7 @@
 // RUN: not %memprof check %t.mprof --max-live 0
 
 // RUN: %cc -fsanitize=address %s -o %t && %run %{says} ASAN
+// RUN: %if x86_64 %{ %cc -O2 -fsanitize=memory %s -o %t && %run %{says} ASAN %}
 // ASAN: memprof: cannot see {{.*}} AddressSanitizer {{.*}} without -fsanitize
 
 // RUN: %cc %s -o %t && %run LD_PRELOAD=libjemalloc.so.2 %{says} ORDER
@@ -37,5 +38,5 @@ int main(void) {
   __mprof_module_loaded(9999, (const void *)&sink);
 #endif
   free(sink = malloc(sizeof(long)));
-  return 0;
+  return unsetenv("UNUSED") != 0;
 }
