@@ -28,7 +28,7 @@ EXPECT = re.compile(r"\s*(?://|/\*|\*|#|;)\s*EXPECT:\s*(.*?)\s*(?:\*/)?")
 def frame_is(frame, wanted):
     """Matches NAME or NAME:LINE, whatever the scope and the parameters."""
     name, line = re.fullmatch(r"(.*?)(?::(\d+))?", wanted).groups()
-    named = re.search(rf"(^|::| ){re.escape(name)}($|[(<\[])", frame["function"])
+    named = re.search(rf"(^|::){re.escape(name)}($|[(<\[])", frame["function"])
     return bool(named) and (line is None or frame["line"] == int(line))
 
 

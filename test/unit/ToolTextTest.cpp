@@ -73,17 +73,17 @@ TEST(Names, PathsKeepWhatTellsThemApart) {
 TEST(Names, FunctionsLoseAllButTheirScope) {
   for (const auto &[Long, Short] : Cases<const char *>{
            {"main", "main"},
-           {"void ns::Box<int>::put<long>(long) const", "ns::Box::put"},
+           {"ns::Box<int>::put<long>(long) const", "ns::Box::put"},
            {"(anonymous namespace)::load[abi:cxx11](int)", "load"},
            {"main::$_0::operator()() const", "main::$_0::operator()"},
            {"A::f(int) const::'lambda'(int)::operator()(int) const",
             "A::f::'lambda'::operator()"},
-           {"A& operator<<<int>(A&, int)", "operator<<"},
-           {"bool operator<<int>(A, A)", "operator<"},
+           {"operator<<<int>(A&, int)", "operator<<"},
+           {"operator<<int>(A, A)", "operator<"},
            {"A::operator->()", "A::operator->"},
            {"A::operator new[](unsigned long)", "A::operator new[]"},
            {"A::operator unsigned int() const", "A::operator unsigned int"},
-           {"decltype(fp > 1) f<(1 > 2)>(int)", "f"},
+           {"f<(1 > 2)>(int)", "f"},
            {"f() (.cold)", "f"},
            {"broken<(", "broken<("}})
     EXPECT_EQ(shortFunctionName(Long), Short);
@@ -92,9 +92,9 @@ TEST(Names, FunctionsLoseAllButTheirScope) {
 TEST(Demangler, PrintsLongNamesPacksAndConversions) {
   const std::string Long(200000, 'x');
   EXPECT_EQ(Demangler().demangle("_Z200000" + Long + "v"), Long + "()");
-  EXPECT_EQ(Demangler().demangle("_Z1fIJilEEvDpT_"),
-            "void f<int, long>(int, long)");
+  EXPECT_EQ(Demangler().demangle("_Z1fIJilEEvDpT_"), "f<int, long>(int, long)");
   EXPECT_EQ(Demangler().demangle("_ZN1AcvT_IiEEv"), "A::operator int<int>()");
+  EXPECT_EQ(Demangler().demangle("_ZZ1fIiEPT_vEN1A1gEv"), "f<int>()::A::g()");
 }
 
 TEST(Demangler, LeavesNamesThatWouldExplode) {

@@ -61,6 +61,13 @@ struct alignas(16) Cost {
   }
 };
 
+/// A frame starts with the function's name, also for a template.
+template <class... Parts>
+itanium::FunctionEncoding *makeWithoutReturnType(void *At, const Node *,
+                                                 const Parts &...Rest) {
+  return new (At) itanium::FunctionEncoding(nullptr, Rest...);
+}
+
 /// The parser's allocator. It puts each node's Cost just before the node.
 class CostingAllocator {
 public:
@@ -82,7 +89,11 @@ public:
     Cost *Prefix =
         new (Memory.Allocate(sizeof(Cost) + sizeof(T), alignof(Cost)))
             Cost(Total);
-    T *Made = new (Prefix + 1) T(std::forward<Parts>(P)...);
+    T *Made = nullptr;
+    if constexpr (std::is_same_v<T, itanium::FunctionEncoding>)
+      Made = makeWithoutReturnType(Prefix + 1, P...);
+    else
+      Made = new (Prefix + 1) T(std::forward<Parts>(P)...);
     if constexpr (IsForward)
       ForwardReferences.push_back(Made);
     return Made;

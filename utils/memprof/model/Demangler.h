@@ -16,7 +16,8 @@ namespace mprof {
 
 class Demangler {
 public:
-  /// Returns `Name` itself if it is not mangled, or would cost too much.
+  /// Leaves return types out. Returns `Name` itself if it is not mangled, or
+  /// would cost too much.
   std::string demangle(std::string_view Name);
 
 private:

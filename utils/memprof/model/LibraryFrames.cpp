@@ -23,7 +23,7 @@ bool isLibraryFile(std::string_view File) {
          });
 }
 
-/// Goes by the mangled name, where no return type precedes the scope.
+/// Goes by the mangled name.
 bool isInStandardNamespace(std::string_view Name) {
   static constexpr std::string_view Scopes[] = {"St", "Sa", "Sb", "Ss",
                                                 "Si", "So", "Sd", "9__gnu_cxx"};

@@ -135,13 +135,11 @@ std::string shortFunctionName(std::string_view Demangled) {
     return Whole;
 
   std::string Name;
-  bool InOperator = false;
   for (std::string_view Rest = Whole; !Rest.empty();) {
     if (consume(Rest, "[abi:")) {
       Rest.remove_prefix(std::min(Rest.find(']'), Rest.size() - 1) + 1);
     } else if (Rest.front() == '<' || Rest.front() == '(') {
-      const bool AreParameters =
-          Rest.front() == '(' && Name != "decltype" && !Name.ends_with(' ');
+      const bool AreParameters = Rest.front() == '(' && !Name.ends_with(' ');
       if (Name.empty() || !skipBrackets(Rest))
         return Whole;
       if (!AreParameters)
@@ -149,15 +147,8 @@ std::string shortFunctionName(std::string_view Demangled) {
       skipQualifiers(Rest);
       if (!Rest.starts_with("::"))
         break;
-      InOperator = false;
-    } else if (Rest.front() == ' ' && !InOperator) {
-      // What came before was the return type.
-      Rest.remove_prefix(1);
-      Name.clear();
     } else {
-      const std::string_view Token = takeToken(Rest);
-      InOperator |= Token == "operator ";
-      Name += Token;
+      Name += takeToken(Rest);
     }
   }
   return Name.empty() ? Whole : Name;

@@ -20,7 +20,7 @@ std::string readableName(const Type &T);
 /// The name, or what stands for one, such as `(base)`.
 std::string readableName(const Field &F);
 
-/// `ns::Box::put` for `void ns::Box<int>::put<long>(long) const`.
+/// `ns::Box::put` for `ns::Box<int>::put<long>(long) const`.
 std::string shortFunctionName(std::string_view Demangled);
 
 /// For each path, its shortest end that no other of them has: `util.c`, or
