@@ -28,11 +28,13 @@ enum class Timing : uint32_t { None, One, Many, NoneButWatched };
 class BlockEntry {
 public:
   static constexpr uint32_t LargeCode = 127;
+  /// The entry itself holds a size below this.
+  static constexpr size_t SmallSizes = LargeCode - 1;
 
   BlockEntry() = default;
   BlockEntry(size_t BucketOffset, size_t Size)
       : Bits(BucketOffset / 64 << 9 |
-             (Size < LargeCode - 1 ? Size + 1 : LargeCode)) {}
+             (Size < SmallSizes ? Size + 1 : LargeCode)) {}
 
   BlockEntry with(Timing How) const {
     return fromBits(Bits | static_cast<uint32_t>(How) << 7);

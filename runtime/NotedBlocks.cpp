@@ -45,7 +45,8 @@ bool NotedBlocks::add(ThreadState &T, const void *Block, size_t Size,
     return true;
   BucketKey Key =
       describeBlock(contextBelow(topOutside({})), {},
-                    Arena ? Origin::ArenaNote : Origin::OtherCall, Size);
+                    Arena ? Origin::ArenaNote : Origin::OtherCall, Size)
+          .Key;
   Key.Arena = Arena;
   Key.SampleBytes = Rate;
   if (Watched)

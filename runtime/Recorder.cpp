@@ -25,21 +25,6 @@ Origin originOf(SiteArgument Site) {
                                                    : Origin::OtherCall;
 }
 
-/// Returns the block's entry, which is empty if there was no room to count it.
-BlockEntry countInBucket(ThreadState &T, const BucketKey &Key, size_t Size,
-                         CachedBucket *Cached) {
-  const Bucket *Found = T.Buckets.findOrAdd(Key, T.Id);
-  if (!Found)
-    return {};
-  const BlockEntry Entry(Found->Offset, Size);
-  if (Cached) {
-    Cached->Entry = Entry;
-    Cached->Counts = Found->Counts;
-    Cached->SizePlusOne = Size + 1;
-  }
-  return Entry.with(countBlock(T, *Found->Counts, Size));
-}
-
 /// Returns the block's context, and fills in the key of a cache entry, but for
 /// the size. Its context is NoContext if the inner slots lie in two chunks.
 ContextId describePlace(SiteArgument Site, CachedBucket &Place) {
@@ -57,6 +42,22 @@ ContextId describePlace(SiteArgument Site, CachedBucket &Place) {
   return Whole;
 }
 
+void remember(ThreadState &T, CachedBucket Place, size_t Size, uint64_t Step,
+              const Bucket &In) {
+  if (Size > CachedBucket::MaxSize || Place.Context == NoContext)
+    return;
+  Place.Size = Size;
+  Place.Step = Step <= CachedBucket::MaxSize ? Step : 0;
+  Place.Entry = {In.Offset, Size};
+  Place.Counts = In.Counts;
+  CachedBucket &Cached =
+      T.Cache.entryFor(Place.Site, Place.Inner, Place.Context, Size);
+  // A timed block comes this way too, and must not narrow its entry.
+  if (Cached.Counts != In.Counts ||
+      !Cached.isFor(Place.Site, Place.Inner, Place.Context, Place.Mode, Size))
+    Cached = Place;
+}
+
 void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
             uint32_t Rate) {
   BlockEntry *InTable = Blocks.findOrAdd(Block);
@@ -66,17 +67,16 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   }
   CachedBucket Place = {};
   const ContextId Outer = describePlace(Site, Place);
-  BucketKey Key = describeBlock(Outer, Site, originOf(Site), Size);
+  auto [Key, Step] = describeBlock(Outer, Site, originOf(Site), Size);
   Key.SampleBytes = Rate;
 
   const bool Watched = Local.Mode & InScope;
-  CachedBucket *Cached = nullptr;
-  if (Rate == 1 && !Watched && Size < UINT32_MAX &&
-      Place.Context != NoContext) {
-    Cached = &T.cacheEntry(Place.Site, Place.Inner, Place.Context, Size);
-    *Cached = Place;
+  BlockEntry Entry;
+  if (const Bucket *In = Rate ? T.Buckets.findOrAdd(Key, T.Id) : nullptr) {
+    if (Rate == 1 && !Watched)
+      remember(T, Place, Size, Step, *In);
+    Entry = BlockEntry(In->Offset, Size).with(countBlock(T, *In->Counts, Size));
   }
-  BlockEntry Entry = Rate ? countInBucket(T, Key, Size, Cached) : BlockEntry();
   if (Watched) {
     noteBlockInScopes(Block, Size, Key.Stack, Key.Type);
     if (Entry.timing() == Timing::None)
@@ -142,18 +142,19 @@ ThreadState *countingThread() {
   return startThread();
 }
 
-BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
-                        size_t Size) {
+DescribedBlock describeBlock(ContextId Outer, SiteArgument Site, Origin From,
+                             size_t Size) {
   const Context &At = contextAt(Outer, Site.site());
   const BlockType Typed = typeOfBlock(At.Typing, From, Size);
-  return {isOtherCall(From) ? At.StackInCallee : At.Stack,
-          Typed.Type,
-          currentLabels(),
-          nullptr,
-          0,
-          format::sizeClassOf(Size),
-          Typed.Overhead,
-          Typed.IsArray};
+  const BucketKey Key = {isOtherCall(From) ? At.StackInCallee : At.Stack,
+                         Typed.Type,
+                         currentLabels(),
+                         nullptr,
+                         0,
+                         format::sizeClassOf(Size),
+                         Typed.Overhead,
+                         Typed.IsArray};
+  return {Key, Typed.Step};
 }
 
 [[gnu::noinline]] void *recordAllocation(void *Block, size_t Size,
@@ -165,13 +166,10 @@ BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
       [[unlikely]]
     return recordSlowly(Block, Size, Site);
 
-  const CachedBucket &Cached = T->cacheEntry(Site.bits(), Inner, Context, Size);
-  if (Cached.Site != Site.bits() || Cached.Context != Context ||
-      Cached.SizePlusOne != Size + 1 || Cached.Mode != Local.Mode) [[unlikely]]
+  const CachedBucket &Cached =
+      T->Cache.entryFor(Site.bits(), Inner, Context, Size);
+  if (!Cached.isFor(Site.bits(), Inner, Context, Local.Mode, Size)) [[unlikely]]
     return recordSlowly(Block, Size, Site);
-  for (size_t I = 0; I < InnerSlots; ++I)
-    if (Cached.Inner[I] != Inner[I]) [[unlikely]]
-      return recordSlowly(Block, Size, Site);
 
   format::Bucket &Counts = *Cached.Counts;
   BlockEntry *Entry = Blocks.findQuickly(Block);

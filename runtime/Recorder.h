@@ -35,10 +35,15 @@ void countTakenFree(const void *Block, TakenBlock Taken);
 /// a BusyScope.
 ThreadState *countingThread();
 
+struct DescribedBlock {
+  BucketKey Key;
+  uint64_t Step; ///< As in BlockType.
+};
+
 /// What a block of `Size` that is made now is counted under, but for its arena
 /// and rate. Runs inside a BusyScope.
-BucketKey describeBlock(ContextId Outer, SiteArgument Site, Origin From,
-                        size_t Size);
+DescribedBlock describeBlock(ContextId Outer, SiteArgument Site, Origin From,
+                             size_t Size);
 
 /// The general forms of what the two below do, for the heap or an arena.
 Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size);

@@ -7,8 +7,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
-
 namespace mprof::rt {
 namespace {
 
@@ -92,11 +90,8 @@ ThreadState *allThreadStates() { return loadAcquire(AllStates); }
 void forgetThreadStates() { AllStates = nullptr; }
 
 void forgetCachedSitesIn(uintptr_t Start, uintptr_t End) {
-  const auto IsGoing = [=](Slot S) { return S >= Start && S < End; };
   for (ThreadState *State = allThreadStates(); State; State = State->Next)
-    for (CachedBucket &Cached : State->Cache)
-      if (IsGoing(Cached.Site) || std::ranges::any_of(Cached.Inner, IsGoing))
-        storeRelaxed(Cached.SizePlusOne, 0);
+    State->Cache.forgetSitesIn(Start, End);
 }
 
 } // namespace mprof::rt

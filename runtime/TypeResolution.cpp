@@ -99,6 +99,12 @@ bool isAnyRequested(const TypedSizes &Arguments) {
   return false;
 }
 
+constexpr BlockType NoTypeAtAnySize = {.Step = 1};
+
+BlockType withTrailingStorage(const Type *Header) {
+  return {.Type = Header, .Step = 1};
+}
+
 /// As many whole objects as fit `Size`, if no more than `Spare` is left over.
 BlockType arrayOf(const Type *Element, uint64_t Size, uint32_t Overhead,
                   uint64_t Spare) {
@@ -107,14 +113,14 @@ BlockType arrayOf(const Type *Element, uint64_t Size, uint32_t Overhead,
   const uint64_t Rest = (Size - Overhead) % Element->Size;
   if (Rest > Spare)
     return {};
-  return {Element, static_cast<uint32_t>(Overhead + Rest), true};
+  return {Element, static_cast<uint32_t>(Overhead + Rest), true, Element->Size};
 }
 
 BlockType typeFromSize(const TypedSize &Block, uint64_t Size) {
   if (!Block.Of || Size < Block.Bytes + Block.Overhead)
     return {};
   if (Block.Form == Shape::Header)
-    return {Block.Of};
+    return withTrailingStorage(Block.Of);
   if (Block.Bytes == 0)
     return arrayOf(Block.Of, Size, Block.Overhead, Block.Slack);
   if (Size - Block.Bytes - Block.Overhead > Block.Slack)
@@ -127,14 +133,25 @@ BlockType typeFromSize(const TypedSize &Block, uint64_t Size) {
 BlockType typeFromCast(const Typing &Context, uint64_t Size) {
   const Type *Cast = Context.Cast;
   const TypedSize &Block = Context.Block;
-  if (!Cast || Size < Cast->Size + Block.Overhead)
+  if (!Cast)
+    return NoTypeAtAnySize;
+  if (Size < Cast->Size + Block.Overhead)
     return {};
   const uint64_t Beyond = Size - Cast->Size - Block.Overhead;
   if (!Block.Requested || Context.CastFit == abi::Fit::Exact)
     return {Beyond <= Block.Slack ? Cast : nullptr};
   if (Context.CastFit == abi::Fit::Header)
-    return {Cast};
+    return withTrailingStorage(Cast);
   return arrayOf(Cast, Size, Block.Overhead, Block.Slack);
+}
+
+BlockType typeFromSource(const Typing &Context, Origin From, uint64_t Size) {
+  if (Context.Block.Of)
+    return typeFromSize(Context.Block, Size);
+  // Unknown code makes blocks of all kinds, some by chance of the right size.
+  if (isOtherCall(From) && !Context.Block.Requested)
+    return NoTypeAtAnySize;
+  return typeFromCast(Context, Size);
 }
 
 BlockType typeFromUser(const Typing &Context, uint64_t Size) {
@@ -198,16 +215,15 @@ const Type *typeNamedByUser(const Typing *Context) {
 BlockType typeOfBlock(const Typing *Context, Origin From, uint64_t Size) {
   if (!Context ||
       (Context->OnlyThroughNew && From == Origin::OtherCallWithoutNew))
-    return {};
-  if (Context->Named)
-    if (const BlockType Named = typeFromUser(*Context, Size); Named.Type)
-      return Named;
-  if (Context->Block.Of)
-    return typeFromSize(Context->Block, Size);
-  // Unknown code makes blocks of all kinds, some by chance of the right size.
-  if (isOtherCall(From) && !Context->Block.Requested)
-    return {};
-  return typeFromCast(*Context, Size);
+    return NoTypeAtAnySize;
+  if (!Context->Named)
+    return typeFromSource(*Context, From, Size);
+  if (const BlockType Named = typeFromUser(*Context, Size); Named.Type)
+    return Named;
+  BlockType Found = typeFromSource(*Context, From, Size);
+  // The user's type may fit another size.
+  Found.Step = 0;
+  return Found;
 }
 
 } // namespace mprof::rt

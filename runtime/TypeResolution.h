@@ -49,6 +49,9 @@ struct BlockType {
   /// An array has exactly (size - Overhead) / Type->Size elements.
   uint32_t Overhead = 0;
   bool IsArray = false;
+  /// A block that is larger by a multiple of this gets the same answer. Zero
+  /// promises nothing.
+  uint64_t Step = 0;
 };
 
 /// The type of the innermost call's own MEMPROF_TYPED, if it has one.
