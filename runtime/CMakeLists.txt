@@ -1,3 +1,6 @@
+# A static link takes only the objects that it needs.
+set(CMAKE_UNITY_BUILD OFF)
+
 add_library(memprof_rt_options INTERFACE)
 # Always optimised: the setjmp hooks need their tail calls. Exceptions from a
 # new-handler pass through, so there are unwind tables.

@@ -15,21 +15,21 @@ find_program(MEMPROF_FILECHECK FileCheck
   PATHS ${MEMPROF_LLVM_BIN} NO_DEFAULT_PATH)
 
 set(have_test_tools OFF)
-if(Python3_FOUND AND GTest_FOUND AND MEMPROF_LIT AND MEMPROF_FILECHECK)
+if(Python3_FOUND AND GTest_FOUND AND MEMPROF_LIT AND MEMPROF_FILECHECK AND
+   MEMPROF_BUILD_TOOL)
   set(have_test_tools ON)
 endif()
 option(MEMPROF_BUILD_TESTS "Build the tests" ${have_test_tools})
-set(MEMPROF_TEST_TOOL ${PROJECT_BINARY_DIR}/bin/memprof CACHE FILEPATH
-  "The memprof command that the tests read profiles with")
 
 if(NOT MEMPROF_BUILD_TESTS)
   message(STATUS "MemProf's tests are off (MEMPROF_BUILD_TESTS)")
   return()
 elseif(NOT have_test_tools)
-  message(FATAL_ERROR "The tests need Python 3.9, GoogleTest, lit and "
-                      "FileCheck. utils/check installs them.")
+  message(FATAL_ERROR "The tests need MEMPROF_BUILD_TOOL, and Python 3.9, "
+    "GoogleTest, lit and FileCheck, which utils/check installs.")
 endif()
 
+set(CMAKE_UNITY_BUILD OFF)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 file(GLOB_RECURSE lit_tests CONFIGURE_DEPENDS
@@ -43,26 +43,22 @@ foreach(name IN LISTS lit_tests)
     SKIP_REGULAR_EXPRESSION "UNSUPPORTED: MemProf ::" TIMEOUT 900)
 endforeach()
 
-if(MEMPROF_BUILD_TOOL)
-  add_subdirectory(../utils/memprof/testing tool-programs)
-endif()
+add_subdirectory(../utils/memprof/testing tool-programs)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-if(unit_sources AND MEMPROF_BUILD_TOOL)
-  add_executable(memprof_unit_tests ${unit_sources})
-  set_target_properties(memprof_unit_tests PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  # Optimising GoogleTest's macros takes far longer than running them.
-  target_compile_options(memprof_unit_tests PRIVATE -O0)
-  # LLVM's include folder may have libc++abi's cxxabi.h, the wrong one.
-  target_compile_definitions(memprof_unit_tests PRIVATE GTEST_HAS_CXXABI_H_=0)
-  target_include_directories(memprof_unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(memprof_unit_tests PRIVATE
-    memprof_options
-    memprof_tool
-    GTest::gtest_main
-  )
-  include(GoogleTest)
-  gtest_discover_tests(memprof_unit_tests
-    TEST_PREFIX unit/ DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
-endif()
+add_executable(memprof_unit_tests ${unit_sources})
+set_target_properties(memprof_unit_tests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Optimising GoogleTest's macros takes far longer than running them.
+target_compile_options(memprof_unit_tests PRIVATE -O0)
+# LLVM's include folder may have libc++abi's cxxabi.h, the wrong one.
+target_compile_definitions(memprof_unit_tests PRIVATE GTEST_HAS_CXXABI_H_=0)
+target_include_directories(memprof_unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(memprof_unit_tests PRIVATE
+  memprof_options
+  memprof_tool
+  GTest::gtest_main
+)
+include(GoogleTest)
+gtest_discover_tests(memprof_unit_tests
+  TEST_PREFIX unit/ DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

@@ -23,7 +23,7 @@ config.available_features |= {f"llvm-{config.llvm_major}", os.uname().machine}
 if os.path.isdir(f"{llvm}/../include/c++/v1"):
     config.available_features.add("libcxx")
 
-expect = f"{sys.executable} -S {source}/test/expect.py {config.memprof_tool}"
+expect = f"{sys.executable} -S {source}/test/expect.py {build}/bin/memprof"
 profile_test = (
     "profile_test() { rm -rf %t.profiles && mkdir %t.profiles"
     ' && case %s in *.c) %cc %s "$@" -o %t ;; *) %cxx %s "$@" -o %t ;; esac'
@@ -50,7 +50,7 @@ config.substitutions += [
     ("%plugin", f"{build}/lib/MemProf.so"),
     ("%lib", f"{build}/lib"),
     ("%include", f"{source}/include"),
-    ("%memprof", config.memprof_tool),
+    ("%memprof", f"{build}/bin/memprof"),
     ("%python", sys.executable),
     ("%build", build),
     ("%checkout", source),

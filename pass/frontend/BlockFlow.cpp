@@ -12,7 +12,7 @@ using namespace clang;
 namespace mprof::frontend {
 namespace {
 
-constexpr unsigned MaxCallDepth = 2;
+constexpr unsigned MaxHelperDepth = 2;
 
 /// Where in a block a pointer points. Later ones absorb earlier ones.
 enum class Place : uint8_t {
@@ -197,7 +197,7 @@ private:
 
     // A helper may return its argument, as `checked(malloc(Size))` does.
     const ArrayRef<const Expr *> Arguments = argumentsOf(Call);
-    FunctionBody *Helper = Depth < MaxCallDepth && !Arguments.empty()
+    FunctionBody *Helper = Depth < MaxHelperDepth && !Arguments.empty()
                                ? Bodies.find(Call.getDirectCallee())
                                : nullptr;
     if (!Helper || !isNew(&Call, At))

@@ -14,6 +14,9 @@ add_library(MemProfFrontend MODULE
   StandardNodes.cpp
   TypeCatalog.cpp
   TypeNames.cpp)
+# It uses namespace llvm, and the rest namespace clang.
+set_source_files_properties(../HintEncoding.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(MemProfFrontend PRIVATE
   memprof_options memprof_llvm_headers)
 set_target_properties(MemProfFrontend PROPERTIES

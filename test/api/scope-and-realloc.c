@@ -30,7 +30,7 @@ void *realloc(void *block, size_t size) {
 //--- main.c
 #include <memprof/memprof.h>
 #include <pthread.h>
-#include <semaphore.h>
+#include <semaphore.h> // NOLINT(readability-duplicate-include)
 #include <stdlib.h>
 
 extern sem_t released, reused;

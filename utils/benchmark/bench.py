@@ -55,6 +55,10 @@ class Run:
     output: str
 
 
+def fastest(runs: list[Run]) -> Run:
+    return min(runs, key=lambda run: run.seconds)
+
+
 class Bench:
     def __init__(self, build: Path, rounds: int) -> None:
         self.tools = build / "bin"
@@ -93,7 +97,7 @@ class Bench:
 
     def best(self, commands: list[list[str]], rounds: int) -> list[Run]:
         turns = [[self.run(command, {}) for command in commands] for _ in range(rounds)]
-        return [min(runs, key=lambda run: run.seconds) for runs in zip(*turns)]
+        return [fastest([turn[index] for turn in turns]) for index in range(len(commands))]
 
 
 def ratio(values: list[float], bases: list[float]) -> str:
@@ -131,7 +135,7 @@ def measure_workload(bench: Bench, name: str) -> None:
                 if expected not in run.output:
                     sys.exit(f"{name} printed something else under {variant.name}")
 
-    plain = min(runs["plain"], key=lambda run: run.seconds)
+    plain = fastest(runs["plain"])
     print_heading(f"{name}: {plain.seconds:.2f} s and {plain.rss_kib / 1024:.1f} MiB plain",
                   "Profiler", "Time", "Peak RSS", "Binary size", "Compile time", "Profile, KiB")
     for variant in VARIANTS:

@@ -33,7 +33,9 @@ set(CMAKE_CXX_CLANG_TIDY "")
 set(CMAKE_CXX_EXTENSIONS ON)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
-set(CMAKE_UNITY_BUILD OFF)
+
+# Nobody edits this copy, and it builds three times faster in one piece.
+set(CMAKE_UNITY_BUILD ON)
 
 # Defines the targets that find_package(MemProf) would.
 function(memprof_export_to_enclosing_project)

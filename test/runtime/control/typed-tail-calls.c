@@ -11,7 +11,7 @@
 void *xmalloc(size_t bytes) { return malloc(bytes); }
 
 //--- main.c
-#include <stdlib.h>
+#include <stdlib.h> // NOLINT(readability-duplicate-include)
 
 struct Header {
   long a;

@@ -23,7 +23,7 @@ namespace {
 /// can be asked for more.
 constexpr uint64_t SmallestPart = 1000;
 /// At a hundred levels, ms_print warns of deep recursion.
-constexpr unsigned MaxDepth = 90;
+constexpr unsigned MaxTreeDepth = 90;
 /// As Massif does by default.
 constexpr size_t DetailedEvery = 10;
 
@@ -91,7 +91,7 @@ largestFirst(Branches All, uint64_t Total,
 std::vector<Branch> callersOf(const Profile &P, const Branch &Callee,
                               uint64_t Total) {
   const auto HasEnded = [](const Holding &H) { return H.Rest == EmptyStack; };
-  if (Callee.Depth > MaxDepth || llvm::all_of(Callee.Holdings, HasEnded))
+  if (Callee.Depth > MaxTreeDepth || llvm::all_of(Callee.Holdings, HasEnded))
     return {};
   // Stacks that end here go under `NoStack`, so that the children add up.
   Branches Callers;

@@ -21,7 +21,7 @@ namespace {
 constexpr std::string_view Markup =
 #include "PageMarkup.inc"
     ;
-constexpr std::string_view Style =
+constexpr std::string_view StyleSheet =
 #include "PageStyle.inc"
     ;
 constexpr std::string_view Script =
@@ -52,9 +52,9 @@ void exportHtml(const Profile &P, const ExportOptions &,
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; )"
-      << "style-src " << policySourceFor(Style) << "; script-src "
+      << "style-src " << policySourceFor(StyleSheet) << "; script-src "
       << policySourceFor(Script) << "\">\n<title>MemProf</title>\n<style>"
-      << Style << "</style>\n"
+      << StyleSheet << "</style>\n"
       << Markup << R"(<script id="profile" type="application/json">)";
   writeEmbeddedJson(pageData(P), Out);
   Out << "</script>\n<script>" << Script << "</script>\n</html>\n";
