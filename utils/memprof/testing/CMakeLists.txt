@@ -12,7 +12,9 @@ list(JOIN sanitizers " " CMAKE_REQUIRED_FLAGS)
 check_cxx_source_compiles(
   "extern \"C\" int LLVMFuzzerTestOneInput(const char *, long) { return 0; }"
   MEMPROF_HAVE_LIBFUZZER)
-if(NOT MEMPROF_HAVE_LIBFUZZER)
+# The fuzzer's copy of the reader cannot replace a part of one object.
+get_target_property(tool_is_one_object memprof_tool UNITY_BUILD)
+if(NOT MEMPROF_HAVE_LIBFUZZER OR tool_is_one_object)
   return()
 endif()
 
