@@ -31,11 +31,15 @@ struct alignas(64) CachedBucket {
   /// The arguments must be those that led to this entry.
   MEMPROF_INLINE bool isFor(Slot AtSite, const Slot *AtInner, Slot AtContext,
                             uint32_t InMode, size_t Wanted) const {
-    if (Site != AtSite || Context != AtContext || Mode != InMode) [[unlikely]]
+    if (Site != AtSite) [[unlikely]]
+      return false;
+    if (Context != static_cast<ContextId>(AtContext)) [[unlikely]]
       return false;
     for (size_t I = 0; I < InnerSlots; ++I)
       if (Inner[I] != AtInner[I]) [[unlikely]]
         return false;
+    if (Mode != InMode) [[unlikely]]
+      return false;
     if (Wanted == Size) [[likely]]
       return true;
     return Wanted > Size && Wanted <= MaxSize && Step &&

@@ -39,7 +39,7 @@ MEMPROF_INLINE constexpr bool isContext(Slot S) { return S & 1; }
 
 /// The innermost slots change at most allocations. The bucket cache takes this
 /// many as they are, which is faster than finding their ids one by one.
-inline constexpr size_t InnerSlots = 4;
+inline constexpr size_t InnerSlots = 3;
 
 struct alignas(abi::ChunkBytes) Chunk {
   static constexpr size_t SlotCount =
