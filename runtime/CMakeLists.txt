@@ -8,64 +8,69 @@ target_compile_options(memprof_rt_options INTERFACE
   -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-plt -fno-builtin-malloc
   -fno-builtin-free -fasynchronous-unwind-tables -fno-sanitize=all
   -U_GLIBCXX_ASSERTIONS -U_FORTIFY_SOURCE -fvisibility=hidden)
+target_include_directories(memprof_rt_options INTERFACE .)
 target_link_libraries(memprof_rt_options INTERFACE memprof_options)
 
 add_library(memprof_rt_objects OBJECT
-  Arenas.cpp
-  BlockTable.cpp
-  Buckets.cpp
-  Clock.cpp
-  Contexts.cpp
-  Control.cpp
-  Counting.cpp
-  EntryPoints.cpp
-  EventCounters.cpp
-  Fibers.cpp
-  Files.cpp
-  Frames.cpp
-  Heap.cpp
-  Labels.cpp
-  Lock.cpp
-  MallocHooks.cpp
-  Memory.cpp
-  Modules.cpp
-  Names.cpp
-  NewHooks.cpp
-  NextAllocator.cpp
-  NextSymbol.cpp
-  NotedBlocks.cpp
-  Options.cpp
-  Peak.cpp
-  Process.cpp
-  ProcessInfo.cpp
-  ProfileFile.cpp
-  Publish.cpp
-  Recorder.cpp
-  Records.cpp
-  ReplacedNew.cpp
-  Run.cpp
-  Sampler.cpp
-  Scopes.cpp
-  ShadowStack.cpp
-  StackGrowth.cpp
-  Stacks.cpp
-  Stats.cpp
-  Text.cpp
-  Threads.cpp
-  Timeline.cpp
-  TypeResolution.cpp
-  TypedSize.cpp
-  TypeImport.cpp
-  TypedReport.cpp
-  Visibility.cpp
-  Warnings.cpp
+  api/ApiFrames.cpp
+  api/Arenas.cpp
+  api/Control.cpp
+  api/EventCounters.cpp
+  api/FiberApi.cpp
+  api/LabelApi.cpp
+  api/Records.cpp
+  api/ScopeApi.cpp
+  api/Stats.cpp
+  api/TypedReport.cpp
+  counting/BlockTable.cpp
+  counting/Buckets.cpp
+  counting/Counting.cpp
+  counting/Peak.cpp
+  counting/Sampler.cpp
+  counting/Threads.cpp
+  counting/Timeline.cpp
+  hooks/BlindnessCheck.cpp
+  hooks/EntryPoints.cpp
+  hooks/Lifetime.cpp
+  hooks/MallocHooks.cpp
+  hooks/Modules.cpp
+  hooks/NewHooks.cpp
+  hooks/ReplacedNew.cpp
+  hooks/StackGrowth.cpp
+  profile/Labels.cpp
+  profile/ProfileFile.cpp
+  profile/Publish.cpp
+  recorder/Heap.cpp
+  recorder/NotedBlocks.cpp
+  recorder/Process.cpp
+  recorder/Recorder.cpp
+  recorder/Scopes.cpp
+  stack/Contexts.cpp
+  stack/Fibers.cpp
+  stack/ShadowStack.cpp
+  stack/Stacks.cpp
+  support/Files.cpp
+  support/Lock.cpp
+  support/Memory.cpp
+  support/Text.cpp
+  support/Warnings.cpp
+  system/Clock.cpp
+  system/NextAllocator.cpp
+  system/NextSymbol.cpp
+  system/Options.cpp
+  system/ProcessInfo.cpp
+  system/Run.cpp
+  tables/Names.cpp
+  types/TypeImport.cpp
+  types/TypeResolution.cpp
+  types/TypedSize.cpp
 )
 set_target_properties(memprof_rt_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(memprof_rt_objects PRIVATE memprof_rt_options)
 
 add_library(memprof_rt_static STATIC $<TARGET_OBJECTS:memprof_rt_objects>)
 add_library(memprof_rt SHARED $<TARGET_OBJECTS:memprof_rt_objects>
-  FiberHooks.cpp JumpHooks.cpp)
+  hooks/FiberHooks.cpp hooks/JumpHooks.cpp)
 add_library(memprof_rt_link SHARED $<TARGET_OBJECTS:memprof_rt_objects>)
 
 # The C driver links no C++ library, and -z defs proves that none is needed.

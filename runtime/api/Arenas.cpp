@@ -1,0 +1,115 @@
+//===- Arenas.cpp - Blocks that the program's own allocators note ---------===//
+
+#include "api/Arenas.h"
+
+#include "recorder/NotedBlocks.h"
+#include "recorder/Process.h"
+#include "recorder/Recorder.h"
+#include "support/Warnings.h"
+#include "tables/HandleTable.h"
+
+namespace mprof::rt {
+namespace {
+
+struct Arena {
+  ArenaName *Name;
+  NotedBlocks Live;
+};
+
+HandleTable<Arena, memprof_arena> Arenas;
+InternTable<ArenaName> Names;
+PublishedList<ArenaName> InOrder;
+
+void publishInOrder(ArenaName &Name) {
+  if (loadAcquire(Name.InFile.Generation) == profileGeneration())
+    return;
+  const RuntimeLock Locked;
+  if (Name.InFile.Generation != profileGeneration())
+    InOrder.append(Name);
+  publish(&Name);
+}
+
+/// Runs `Act` if the arena exists and the thread can count.
+template <class Action>
+void withArena(memprof_arena *Handle, const char *Caller, Action Act) {
+  if (isBusy())
+    return;
+  const BusyScope Running;
+  ThreadState *T = countingThread();
+  Arena *Found = Arenas.find(Handle);
+  if (!Found)
+    warn(Caller, " was given an arena that is null, unknown or destroyed");
+  else if (T)
+    Act(*Found, *T);
+}
+
+} // namespace
+
+const ArenaName *firstArenaName() { return InOrder.first(); }
+
+} // namespace mprof::rt
+
+using namespace mprof::rt;
+
+memprof_arena *memprof_arena_create(const char *Kind, const char *Name) {
+  const BusyScope Running;
+  if (!startProcess())
+    return nullptr;
+  const RuntimeLock Locked;
+  if (!Kind || !Name)
+    warn("memprof_arena_create was given a null kind or name");
+  if (Name && Name == mprof::typed_report::HeapName) {
+    warn("an arena cannot be named \"heap\"; it is named \"heap (arena)\"");
+    Name = "heap (arena)";
+  }
+  const ArenaName Wanted = {internName(Kind ? Kind : "(null)"),
+                            internName(Name ? Name : "(null)")};
+  ArenaName *Named =
+      Wanted.Kind && Wanted.Name ? Names.intern(Wanted) : nullptr;
+  memprof_arena *Handle = Named ? Arenas.open() : nullptr;
+  if (!Handle) {
+    warnOfNoMemory();
+    return nullptr;
+  }
+  publishInOrder(*Named);
+  Arenas.find(Handle)->Name = Named;
+  return Handle;
+}
+
+void memprof_arena_note_alloc(memprof_arena *Handle, void *Block, size_t Size) {
+  if (!Block || skipsSample(Size))
+    return;
+  withArena(Handle, __func__, [=](Arena &In, ThreadState &T) {
+    publishInOrder(*In.Name);
+    if (!In.Live.add(T, Block, Size, In.Name))
+      warn("memprof_arena_note_alloc was given a block that is still live in ",
+           In.Name->Name->Text, "; the earlier one counts as freed");
+  });
+}
+
+void memprof_arena_note_free(memprof_arena *Handle, void *Block) {
+  if (!Block)
+    return;
+  withArena(Handle, __func__, [=](Arena &In, ThreadState &T) {
+    // A forked child may free what its parent noted.
+    if (!In.Live.remove(T, Block) && hasMissedNoBlock() &&
+        profileGeneration() == 1)
+      warn("memprof_arena_note_free was given a block that is not live in ",
+           In.Name->Name->Text);
+  });
+}
+
+void memprof_arena_reset(memprof_arena *Handle) {
+  withArena(Handle, __func__,
+            [](Arena &In, ThreadState &T) { In.Live.removeAll(T); });
+}
+
+void memprof_arena_destroy(memprof_arena *Handle) {
+  if (!Handle)
+    return;
+  withArena(Handle, __func__, [Handle](Arena &In, ThreadState &T) {
+    In.Live.removeAll(T);
+    const RuntimeLock Locked;
+    Arenas.close(Handle);
+  });
+}

@@ -1,0 +1,111 @@
+//===- Stats.cpp - Totals of the heap and of its allocator ----------------===//
+//
+// Totals are summed from the buckets when asked for, and so cost the hot path
+// nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#include "api/Stats.h"
+
+#include "counting/Buckets.h"
+#include "profile/ProfileFile.h"
+#include "recorder/Process.h"
+#include "support/Lock.h"
+#include "support/ThreadLocal.h"
+#include "support/Warnings.h"
+#include "system/NextAllocator.h"
+
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+
+namespace mprof::rt {
+namespace {
+
+memprof_stats heapTotals() {
+  memprof_stats Totals = {};
+  const uint64_t Epoch = loadRelaxed(profileHeader().Peak.Epoch);
+  for (const Bucket *B = allBuckets(); B; B = B->Next) {
+    if (B->Key.Arena)
+      continue;
+    const typed_report::Row Counted = B->row();
+    Totals.mallocs += Counted.Allocated.Calls;
+    Totals.total_alloc += Counted.Allocated.Bytes;
+    Totals.heap_objects += Counted.remaining().Calls;
+    Totals.heap_alloc += Counted.remaining().Bytes;
+    Totals.heap_peak +=
+        B->estimate(format::atNotedPeak(*B->Counts, Epoch)).Bytes;
+  }
+  Totals.frees = Totals.mallocs - Totals.heap_objects;
+  Totals.heap_peak = std::max(Totals.heap_peak, Totals.heap_alloc);
+  return Totals;
+}
+
+format::SystemStats systemStats(bool AskAllocator, uint64_t LiveBytes) {
+  format::SystemStats Stats = {};
+  if (AskAllocator && Next.IsGlibc) {
+    const struct mallinfo2 Heap = mallinfo2();
+    Stats.HeapInuse = Heap.uordblks + Heap.hblkhd;
+    Stats.HeapIdle = Heap.fordblks;
+  }
+  Stats.HeapInuse = std::max(Stats.HeapInuse, LiveBytes);
+  Stats.HeapSys = Stats.HeapInuse + Stats.HeapIdle;
+  Stats.ProfilerSys = mappedBytes();
+  rusage Usage = {};
+  getrusage(RUSAGE_SELF, &Usage);
+  Stats.MaxRss = Usage.ru_maxrss * uint64_t{1024};
+  return Stats;
+}
+
+} // namespace
+
+format::SystemStats systemStats(bool AskAllocator) {
+  return systemStats(AskAllocator, heapTotals().heap_alloc);
+}
+
+} // namespace mprof::rt
+
+using namespace mprof;
+using namespace mprof::rt;
+
+void memprof_read_stats(memprof_stats *Out) {
+  const BusyScope Running;
+  const bool Started = startProcess();
+  if (!Out)
+    return warn("memprof_read_stats was given a null pointer");
+  *Out = Started ? heapTotals() : memprof_stats();
+  const format::SystemStats System = systemStats(true, Out->heap_alloc);
+  Out->heap_sys = System.HeapSys;
+  Out->heap_inuse = System.HeapInuse;
+  Out->heap_idle = System.HeapIdle;
+  Out->heap_released = System.HeapReleased;
+  Out->profiler_sys = System.ProfilerSys;
+  Out->sys = System.HeapSys + System.ProfilerSys;
+}
+
+size_t memprof_read_size_classes(memprof_size_class *Out, size_t Capacity) {
+  const BusyScope Running;
+  if (!startProcess())
+    return 0;
+  const RuntimeLock Locked;
+  // Static, as the caller may be a fiber with a small stack.
+  static memprof_size_class Classes[format::SizeClassCount];
+  std::fill_n(Classes, format::SizeClassCount, memprof_size_class());
+  for (const Bucket *B = allBuckets(); B; B = B->Next) {
+    if (B->Key.Arena)
+      continue;
+    const typed_report::Row Counted = B->row();
+    memprof_size_class &Class = Classes[B->Key.SizeClass];
+    Class.max_size = format::largestSizeIn(B->Key.SizeClass);
+    Class.mallocs += Counted.Allocated.Calls;
+    Class.frees += Counted.Freed.Calls;
+  }
+  const size_t Count =
+      std::remove_if(Classes, Classes + format::SizeClassCount,
+                     [](const auto &Class) { return Class.mallocs == 0; }) -
+      Classes;
+  if (Out && Count <= Capacity)
+    std::copy_n(Classes, Count, Out);
+  return Count;
+}

@@ -1,0 +1,15 @@
+//===- Stats.h - Totals of the heap and of its allocator --------*- C++ -*-===//
+
+#ifndef MEMPROF_RUNTIME_API_STATS_H
+#define MEMPROF_RUNTIME_API_STATS_H
+
+#include "memprof/profile_format.h"
+
+namespace mprof::rt {
+
+/// Asking the allocator takes its locks; without that, only the rest is given.
+format::SystemStats systemStats(bool AskAllocator);
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_API_STATS_H

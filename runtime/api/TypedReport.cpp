@@ -1,0 +1,119 @@
+//===- TypedReport.cpp - The report that the runtime prints ---------------===//
+
+#include "api/TypedReport.h"
+
+#include "api/Arenas.h"
+#include "api/EventCounters.h"
+#include "counting/Buckets.h"
+#include "recorder/Process.h"
+#include "support/Lock.h"
+#include "support/ThreadLocal.h"
+#include "support/Warnings.h"
+#include "system/Run.h"
+#include "tables/FlatMap.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace mprof::rt {
+namespace {
+
+using typed_report::Row;
+
+/// `Arena` is null for the heap.
+void printSection(Text &Out, const ArenaName *Arena) {
+  FlatMap<const Type *, Row> ByType;
+  bool Estimated = !Arena && profileHeader().SampleBytes > 1;
+  for (const Bucket *B = allBuckets(); B; B = B->Next) {
+    if (B->Key.Arena != Arena)
+      continue;
+    Estimated |= B->Key.SampleBytes > 1;
+    if (!addRow(ByType.insert(B->Key.Type), *B))
+      break;
+  }
+
+  const size_t Bytes = ByType.size() * sizeof(Row);
+  Row *const Rows = static_cast<Row *>(mapPages(Bytes));
+  Row *End = Rows;
+  if (Rows)
+    ByType.forEach([&End](const Type *T, Row Sum) {
+      if (T) {
+        Sum.Type = T->Name->Text;
+        Sum.TypeSize = T->Size;
+      }
+      *End++ = Sum;
+    });
+  std::sort(Rows, End, typed_report::comesBefore);
+  typed_report::printSection(Out,
+                             Arena ? Arena->Kind->Text : typed_report::HeapKind,
+                             Arena ? Arena->Name->Text : typed_report::HeapName,
+                             std::span(Rows, End), Estimated);
+  unmapPages(Rows, Bytes);
+  ByType.clear();
+}
+
+void printReport(Text &Out) {
+  const RuntimeLock Locked;
+  printSection(Out, nullptr);
+  for (const ArenaName *Arena = firstArenaName(); Arena; Arena = Arena->Next)
+    printSection(Out, Arena);
+  printEventCounters(Out);
+}
+
+/// Writes with no lock held: the reader of a pipe may be a thread that
+/// allocates.
+int writeTypedReport(int Descriptor) {
+  for (size_t Capacity = size_t{64} << 10;;) {
+    char *Buffer = static_cast<char *>(mapPages(Capacity));
+    if (!Buffer)
+      return ENOMEM;
+    Text Out(Buffer, Capacity);
+    printReport(Out);
+    const int Error =
+        Out.overflowed() ? 0 : writeAll(Descriptor, Buffer, Out.wholeLength());
+    unmapPages(Buffer, Capacity);
+    if (!Out.overflowed())
+      return Error;
+    Capacity = 2 * Out.wholeLength();
+  }
+}
+
+} // namespace
+
+void writeTypedReportTo(const char *Destination) {
+  if (strcmp(Destination, "stderr") == 0) {
+    if (hasOriginalStderr())
+      writeTypedReport(STDERR_FILENO);
+    return;
+  }
+  static char Path[PATH_MAX];
+  Text Expanded(Path);
+  // Such as /dev/stdout, which all the processes of a run may share.
+  const bool IsStream = checkReplaceable(Destination) == ENODEV;
+  if (IsStream)
+    Expanded << Destination;
+  else
+    expandPath(Destination, Expanded);
+  const File Report =
+      IsStream ? File(Path, O_WRONLY | O_APPEND) : createPrivateFile(Path);
+  if (const int Error =
+          Report ? writeTypedReport(Report.descriptor()) : Report.error())
+    say("cannot write the report ", Path, ": ", describeError(Error));
+}
+
+} // namespace mprof::rt
+
+using namespace mprof::rt;
+
+int memprof_write_report(int Descriptor) {
+  if (Descriptor < 0)
+    return EBADF;
+  const BusyScope Running;
+  if (!startProcess())
+    return ENOMEM;
+  return writeTypedReport(Descriptor);
+}

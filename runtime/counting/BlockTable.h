@@ -1,0 +1,130 @@
+//===- BlockTable.h - Each live block's bucket and size ---------*- C++ -*-===//
+//
+// One 32-bit entry for each granule of address space, so that blocks need no
+// header, lookups no lock, and a foreign pointer finds nothing. An entry
+// belongs to whoever owns the block. A forked child finds the table empty.
+//
+//   bits 0-6    0: no block; 1-126: the size plus 1; 127: the size is in the
+//               next two entries, which so large a block also covers
+//   bits 7-8    a Timing
+//   bits 9-31   the bucket's offset in the profile, in cache lines
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_COUNTING_BLOCKTABLE_H
+#define MEMPROF_RUNTIME_COUNTING_BLOCKTABLE_H
+
+#include "support/Support.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace mprof::rt {
+
+/// How many blocks' lifetimes this one's stands for. All but the first send
+/// the block's free down the slow path.
+enum class Timing : uint32_t { None, One, Many, NoneButWatched };
+
+class BlockEntry {
+public:
+  static constexpr uint32_t LargeCode = 127;
+  /// The entry itself holds a size below this.
+  static constexpr size_t SmallSizes = LargeCode - 1;
+
+  BlockEntry() = default;
+  BlockEntry(size_t BucketOffset, size_t Size)
+      : Bits(BucketOffset / 64 << 9 |
+             (Size < SmallSizes ? Size + 1 : LargeCode)) {}
+
+  BlockEntry with(Timing How) const {
+    return fromBits(Bits | static_cast<uint32_t>(How) << 7);
+  }
+
+  explicit operator bool() const { return sizeCode() != 0; }
+  Timing timing() const { return static_cast<Timing>(Bits >> 7 & 3); }
+  size_t bucketOffset() const { return size_t{Bits >> 9} * 64; }
+
+  /// Whether this is a block that needs nothing but its counts.
+  bool isPlain() const { return (Bits & 511) - 1 < LargeCode; }
+
+  /// These are for an entry in the table.
+  MEMPROF_INLINE void set(BlockEntry Value, size_t Size) {
+    *this = Value;
+    if (Value.sizeCode() == LargeCode) {
+      // Shifted, so that neither word looks like a block.
+      this[1] = fromBits(Size << 7);
+      this[2] = fromBits(Size >> 25 << 7);
+    }
+  }
+  MEMPROF_INLINE size_t size() const {
+    if (sizeCode() != LargeCode) [[likely]]
+      return sizeCode() - 1;
+    return this[1].Bits >> 7 | size_t{this[2].Bits} >> 7 << 25;
+  }
+
+private:
+  static BlockEntry fromBits(uint32_t Bits) {
+    BlockEntry Entry;
+    Entry.Bits = Bits;
+    return Entry;
+  }
+  uint32_t sizeCode() const { return Bits & 127; }
+
+  uint32_t Bits = 0;
+};
+
+class BlockTable {
+public:
+  /// glibc's blocks are at least 32 bytes apart. Returns false when memory has
+  /// run out.
+  bool start(bool IsGlibc);
+
+  /// Null if the block has no entry yet, or it takes a search to find.
+  MEMPROF_INLINE BlockEntry *findQuickly(const void *Block) const {
+    const auto Address = reinterpret_cast<uintptr_t>(Block);
+    const Leaf &First = Directory[indexOf(tagOf(Address))];
+    if (loadAcquire(First.Tag) != tagOf(Address)) [[unlikely]]
+      return nullptr;
+    BlockEntry *Entry = entryIn(First, Address);
+    if (!Entry)
+      __builtin_unreachable();
+    return Entry;
+  }
+
+  BlockEntry *find(const void *Block) const;
+
+  /// Returns null when memory has run out. Runs inside a BusyScope.
+  BlockEntry *findOrAdd(const void *Block);
+
+private:
+  /// A leaf covers 16 MiB. Blocks that are not 16-aligned, as some allocators'
+  /// smallest are, get leaves of their own.
+  static constexpr uintptr_t OffsetBits = 0xfffff0;
+  static constexpr unsigned DirectoryBits = 16;
+
+  struct Leaf {
+    uintptr_t Tag;
+    uintptr_t Base; ///< Where the entry of address 0 would be.
+  };
+
+  static uintptr_t tagOf(uintptr_t Address) { return Address | OffsetBits; }
+  /// Neighbouring leaves are neighbours here, and the low bits count too.
+  static size_t indexOf(uintptr_t Tag) {
+    return (Tag * 0x10000001 >> 24) % (size_t{1} << DirectoryBits);
+  }
+  BlockEntry *entryIn(const Leaf &In, uintptr_t Address) const {
+    return reinterpret_cast<BlockEntry *>(In.Base + (Address >> GranuleShift) *
+                                                        sizeof(BlockEntry));
+  }
+  Leaf &leafFor(uintptr_t Tag) const;
+
+  Leaf *Directory = nullptr;
+  unsigned GranuleShift = 0;
+  size_t LeafCount = 0;
+};
+
+MEMPROF_LOCAL inline BlockTable Blocks;
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_COUNTING_BLOCKTABLE_H

@@ -1,0 +1,77 @@
+//===- Counting.h - What one block does to its bucket -----------*- C++ -*-===//
+//
+// A bucket's figures at the heap's peak need no scan: the first change after a
+// new peak saves them. Its own maximum is noted just before a free.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_COUNTING_COUNTING_H
+#define MEMPROF_RUNTIME_COUNTING_COUNTING_H
+
+#include "counting/BlockTable.h"
+#include "profile/ProfileFile.h"
+
+namespace mprof::rt {
+
+MEMPROF_INLINE format::Bucket &countsOf(BlockEntry Entry) {
+  return *reinterpret_cast<format::Bucket *>(profileAt(Entry.bucketOffset()));
+}
+
+MEMPROF_INLINE void catchUpWithPeak(format::Bucket &B) {
+  const uint64_t Epoch = loadRelaxed(profileHeader().Peak.Epoch);
+  if (B.Own.Epoch != Epoch) [[unlikely]] {
+    B.OwnAtPeak = {B.Own.Allocated.Calls - B.Own.Freed.Calls,
+                   B.Own.Allocated.Bytes - B.Own.Freed.Bytes};
+    storeRelease(B.Own.Epoch, Epoch);
+  }
+}
+
+MEMPROF_INLINE void countAllocation(format::Bucket &B, size_t Size) {
+  catchUpWithPeak(B);
+  ++B.Own.Allocated.Calls;
+  B.Own.Allocated.Bytes += Size;
+}
+
+MEMPROF_INLINE void noteMaximum(format::Bucket &B) {
+  const format::Amount Live = format::liveIn(B);
+  if (Live.Bytes >= B.MaxBytes) {
+    B.MaxBytes = Live.Bytes;
+    B.MaxCalls = Live.Calls;
+  }
+}
+
+/// By the thread that owns the bucket.
+MEMPROF_INLINE void countOwnFree(format::Bucket &B, size_t Size,
+                                 bool IsTemporary) {
+  catchUpWithPeak(B);
+  // The gate saves a look at other threads' frees, which only raise it.
+  if (B.Own.Allocated.Bytes - B.Own.Freed.Bytes >= B.Own.MaxGate) [[unlikely]] {
+    noteMaximum(B);
+    B.Own.MaxGate = B.MaxBytes + loadRelaxed(B.RemoteFreed.Bytes) + 1;
+  }
+  ++B.Own.Freed.Calls;
+  B.Own.Freed.Bytes += Size;
+  B.Own.Temporaries += IsTemporary;
+}
+
+/// By any other thread.
+inline void countRemoteFree(format::Bucket &B, size_t Size) {
+  const uint64_t Epoch = loadRelaxed(profileHeader().Peak.Epoch);
+  if (loadRelaxed(B.RemoteEpoch) != Epoch) [[unlikely]] {
+    B.RemoteAtPeak = B.RemoteFreed;
+    storeRelease(B.RemoteEpoch, Epoch);
+  }
+  if (B.Own.Allocated.Bytes >
+      B.Own.Freed.Bytes + B.RemoteFreed.Bytes + B.MaxBytes) [[unlikely]]
+    noteMaximum(B);
+  addAtomically(B.RemoteFreed.Calls, 1);
+  addAtomically(B.RemoteFreed.Bytes, Size);
+}
+
+/// Starts the lifetime of the block that `B` counts next, if its turn has come.
+Timing startLifetime(format::Bucket &B);
+void endLifetime(format::Bucket &B, Timing How);
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_COUNTING_COUNTING_H

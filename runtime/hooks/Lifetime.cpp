@@ -1,0 +1,79 @@
+//===- Lifetime.cpp - The runtime's constructor and exit handler ----------===//
+
+#include "api/Stats.h"
+#include "api/TypedReport.h"
+#include "counting/Sampler.h"
+#include "hooks/BlindnessCheck.h"
+#include "profile/ProfileFile.h"
+#include "recorder/Process.h"
+#include "support/Lock.h"
+#include "support/Warnings.h"
+#include "system/Clock.h"
+#include "system/Run.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+namespace mprof::rt {
+
+/// With no `Library`, unlike `atexit`, so that no destructor runs it early.
+[[gnu::visibility("default")]] int
+atExit(void (*Handler)(void *), void *Argument,
+       void *Library) __asm__("__cxa_atexit");
+
+namespace {
+
+/// A handler that calls `exit` may have interrupted the allocator.
+bool mayBeInSignalHandler() {
+  sigset_t Blocked;
+  sigemptyset(&Blocked);
+  pthread_sigmask(SIG_BLOCK, nullptr, &Blocked);
+  return !sigisemptyset(&Blocked);
+}
+
+void finish(void *) {
+  if (!hasOwnProfile())
+    return;
+  const bool InterruptsRuntime = isBusy();
+  const BusyScope Running;
+  format::Header &Header = profileHeader();
+  Header.LatestMicros = nowMicros();
+  Header.System = systemStats(!mayBeInSignalHandler());
+  Header.Flags |= format::Finished;
+  if (InterruptsRuntime)
+    return;
+  if (const char *Report = givenOptions().Report)
+    writeTypedReportTo(Report);
+  const RuntimeLock Locked;
+  trimProfile();
+  if (profilePath() && isatty(STDERR_FILENO))
+    say("wrote ", profilePath());
+}
+
+/// Does what could deadlock or recurse inside `malloc`.
+[[gnu::constructor(101)]] void construct() {
+  const BusyScope Running;
+  if (!startProcess())
+    return;
+  if (!canSeeAllocations())
+    return giveUpRecording();
+  shareRun();
+  followForksAndThreads();
+}
+
+/// A handler that is registered now runs after every library's destructors.
+[[gnu::destructor(101)]] void destruct() {
+  const bool IsDeferred = [] {
+    const BusyScope Running;
+    // A runtime that sees nothing may be part of a library that is unloading.
+    return !isSamplingStopped() && atExit(finish, nullptr, nullptr) == 0;
+  }();
+  if (!IsDeferred)
+    finish(nullptr);
+}
+
+} // namespace
+
+const char LifetimeAnchor = 0;
+
+} // namespace mprof::rt

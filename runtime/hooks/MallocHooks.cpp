@@ -1,0 +1,104 @@
+//===- MallocHooks.cpp - The runtime's malloc family ----------------------===//
+//
+// Blocks from code that was not rebuilt arrive here. The symbols are weak, so
+// that a program's own definitions win in a static link, as they do otherwise.
+//
+//===----------------------------------------------------------------------===//
+
+#include "recorder/Heap.h"
+#include "recorder/OwnHooks.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+
+using namespace mprof::rt;
+
+#define MEMPROF_HOOK MEMPROF_EXPORT [[gnu::weak]]
+
+// NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-*)
+extern "C" {
+void *mprofMalloc(size_t Size) noexcept { return heapMalloc(Size, {}); }
+
+void *mprofCalloc(size_t Count, size_t Size) noexcept {
+  return heapCalloc(Count, Size, {});
+}
+
+void *mprofRealloc(void *Block, size_t Size) noexcept {
+  return heapRealloc(Block, Size, {});
+}
+}
+
+MEMPROF_HOOK [[gnu::alias("mprofMalloc")]] void *malloc(size_t) noexcept;
+MEMPROF_HOOK [[gnu::alias("mprofCalloc")]] void *calloc(size_t,
+                                                        size_t) noexcept;
+MEMPROF_HOOK [[gnu::alias("mprofRealloc")]] void *realloc(void *,
+                                                          size_t) noexcept;
+
+MEMPROF_HOOK void free(void *Block) noexcept { heapFree(Block); }
+
+MEMPROF_HOOK void free_sized(void *Block, size_t) noexcept { free(Block); }
+
+MEMPROF_HOOK void free_aligned_sized(void *Block, size_t, size_t) noexcept {
+  free(Block);
+}
+
+MEMPROF_HOOK void *reallocarray(void *Block, size_t Count,
+                                size_t Size) noexcept {
+  size_t Bytes = 0;
+  if (!__builtin_mul_overflow(Count, Size, &Bytes))
+    return realloc(Block, Bytes);
+  errno = ENOMEM;
+  return nullptr;
+}
+
+MEMPROF_HOOK void *memalign(size_t Alignment, size_t Size) noexcept {
+  return counted(callNext(Next.Memalign, Alignment, Size), Size);
+}
+
+MEMPROF_HOOK void *aligned_alloc(size_t Alignment, size_t Size) noexcept {
+  return counted(callNext(Next.AlignedAlloc, Alignment, Size), Size);
+}
+
+MEMPROF_HOOK int posix_memalign(void **Block, size_t Alignment,
+                                size_t Size) noexcept {
+  const int Error = callNext(Next.PosixMemalign, Block, Alignment, Size);
+  if (!Error)
+    counted(*Block, Size);
+  return Error;
+}
+
+MEMPROF_HOOK void *valloc(size_t Size) noexcept {
+  return counted(callNext(Next.Valloc, Size), Size);
+}
+
+MEMPROF_HOOK void *pvalloc(size_t Size) noexcept {
+  return counted(callNext(Next.Pvalloc, Size), Size);
+}
+// NOLINTEND(readability-identifier-naming,readability-inconsistent-*)
+
+namespace {
+
+void *(*RealMalloc)(size_t);
+bool ProbeArrived;
+
+void *noteProbe(size_t Size) {
+  ProbeArrived = true;
+  return RealMalloc(Size);
+}
+
+} // namespace
+
+const void *mprof::rt::findMallocHooks() {
+  OwnHook.Malloc = mprofMalloc;
+  OwnHook.Calloc = mprofCalloc;
+  OwnHook.Realloc = mprofRealloc;
+  void *(*const volatile Linked)(size_t) = malloc;
+  if (Linked == mprofMalloc)
+    return nullptr;
+  // It may be a stub, or the program's own wrapper that passes calls on.
+  RealMalloc = Next.Malloc;
+  Next.Malloc = noteProbe;
+  free(Linked(1));
+  Next.Malloc = RealMalloc;
+  return ProbeArrived ? nullptr : reinterpret_cast<const void *>(Linked);
+}

@@ -1,0 +1,205 @@
+//===- NewHooks.cpp - The runtime's operator new and delete ---------------===//
+//
+// The C++ library's forms change the size that they pass to `malloc`, and those
+// of jemalloc and its kin do not call it. So the runtime serves these itself.
+// A form that the program or another library replaced, or that defaults to one
+// that was replaced, is passed on: its own calls of `malloc` count.
+//
+//===----------------------------------------------------------------------===//
+
+#include "recorder/Heap.h"
+#include "recorder/OwnHooks.h"
+#include "system/NextSymbol.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <algorithm>
+#include <new>
+
+namespace mprof::rt {
+
+/// Weak, since a C program has no C++ library.
+[[gnu::weak, gnu::visibility("default")]] std::new_handler
+getNewHandler() __asm__("_ZSt15get_new_handlerv");
+[[gnu::weak, gnu::visibility("default")]] void
+throwBadAlloc() __asm__("_ZSt17__throw_bad_allocv");
+
+namespace {
+
+using Nothrow = const std::nothrow_t &;
+using Alignment = std::align_val_t;
+
+enum Form : uint8_t {
+#define FORM(Id, ...) Id,
+#include "hooks/NewForms.inc"
+  FormCount
+};
+
+struct FormInfo {
+  const char *Symbol;
+  Form Default; ///< What the standard has it call. For a basic form, itself.
+};
+
+constexpr FormInfo Forms[] = {
+#define FORM(Id, Symbol, Default, ...) {Symbol, Default},
+#include "hooks/NewForms.inc"
+};
+
+void *PassOnTo[FormCount];
+bool Serves[FormCount];
+bool Decided;
+
+void decideForms();
+
+/// For a C++ library that was loaded privately, or linked statically.
+void *findInCxxLibrary(const char *Symbol) {
+  const BusyScope Running;
+  if (void *Found = findNextSymbol(Symbol))
+    return Found;
+  // By name, or a static link would warn of it.
+  auto *Open = nextSymbol<void *(const char *, int)>("dlopen", nullptr);
+  for (const int Flags : {RTLD_LAZY | RTLD_NOLOAD, RTLD_LAZY})
+    for (const char *Name : {"libstdc++.so.6", "libc++abi.so.1"})
+      if (void *Library = Open ? Open(Name, Flags) : nullptr)
+        return dlsym(Library, Symbol);
+  return nullptr;
+}
+
+void *allocate(size_t Size) {
+  return heapMalloc(Size, SiteArgument::ofNewHook());
+}
+
+void *allocate(size_t Size, Alignment To) {
+  void *Block = nullptr;
+  const size_t Bytes = std::max(static_cast<size_t>(To), sizeof(void *));
+  return callNext(Next.PosixMemalign, &Block, Bytes, Size)
+             ? nullptr
+             : counted(Block, Size, SiteArgument::ofNewHook());
+}
+
+template <class... Arguments>
+MEMPROF_COLD void *retryOrThrow(Form Which, Arguments... Argument) {
+  while (const std::new_handler Handler =
+             getNewHandler ? getNewHandler() : nullptr) {
+    Handler();
+    if (void *Block = allocate(Argument...))
+      return Block;
+  }
+  if (getNewHandler && throwBadAlloc)
+    throwBadAlloc();
+  if (void *Library = findInCxxLibrary(Forms[Which].Symbol))
+    return reinterpret_cast<void *(*)(Arguments...)>(Library)(Argument...);
+  abort();
+}
+
+void *handleFailedNew(size_t Size, SiteArgument Site) {
+  const SiteOnStack Frame(Site);
+  return retryOrThrow(New, Size);
+}
+
+/// Only the C++ library can catch what a new-handler throws.
+template <class... Arguments>
+MEMPROF_COLD void *retryWithoutThrowing(Form Which, Arguments... Argument) {
+  void *Library = findInCxxLibrary(Forms[Which].Symbol);
+  return Library ? reinterpret_cast<void *(*)(Arguments..., Nothrow)>(Library)(
+                       Argument..., std::nothrow_t())
+                 : nullptr;
+}
+
+template <class... Arguments>
+MEMPROF_INLINE void *serveNew(Form Which, Arguments... Argument) {
+  void *Block = allocate(Argument...);
+  return Block ? Block : retryOrThrow(Which, Argument...);
+}
+
+template <class... Arguments>
+MEMPROF_INLINE void *serveNothrowNew(Form Which, Arguments... Argument) {
+  void *Block = allocate(Argument...);
+  return Block ? Block : retryWithoutThrowing(Which, Argument...);
+}
+
+/// A library's constructor may allocate before ours has run.
+template <Form Which, auto Hook, class... Arguments>
+[[gnu::noinline]] auto passOn(Arguments... Argument) {
+  if (!Decided)
+    decideForms();
+  return (Serves[Which]
+              ? Hook
+              : reinterpret_cast<decltype(Hook)>(PassOnTo[Which]))(Argument...);
+}
+
+} // namespace
+
+// Each form is a hidden function, and a weak alias under the standard's name.
+#define FORM(Id, Symbol, Default, Result, Parameters, Arguments, Serve)        \
+  extern "C" Result mprof##Id Parameters {                                     \
+    if (!Serves[Id]) [[unlikely]]                                              \
+      return passOn<Id, mprof##Id> Arguments;                                  \
+    return Serve;                                                              \
+  }                                                                            \
+  MEMPROF_EXPORT                                                               \
+  [[gnu::weak, gnu::alias("mprof" #Id)]] Result linked##Id Parameters __asm__( \
+      Symbol);
+#include "hooks/NewForms.inc"
+
+namespace {
+
+struct Addresses {
+  void *Hook, *Linked;
+};
+
+Addresses addressesOf(Form Which) {
+  switch (Which) {
+#define FORM(Id, ...)                                                          \
+  case Id:                                                                     \
+    return {reinterpret_cast<void *>(mprof##Id),                               \
+            reinterpret_cast<void *>(linked##Id)};
+#include "hooks/NewForms.inc"
+  default:
+    return {};
+  }
+}
+
+bool isCxxLibrary(const LoadedObject &Object) {
+  return strstr(Object.Path, "libstdc++.so") ||
+         strstr(Object.Path, "libc++.so") ||
+         strstr(Object.Path, "libc++abi.so");
+}
+
+/// Whether calls of a form end up being served here.
+bool reachesRuntime(Form Which) {
+  const volatile Addresses At = addressesOf(Which);
+  return Serves[Which] && (At.Linked == At.Hook || isCallStub(At.Linked));
+}
+
+[[gnu::constructor]] void decideForms() {
+  if (Decided)
+    return;
+  const BusyScope Running;
+  findNextAllocator();
+  const uintptr_t Allocator =
+      objectHolding(reinterpret_cast<void *>(Next.Malloc)).Start;
+  const bool HasNextForms = findNextSymbol(Forms[New].Symbol);
+  for (uint8_t I = 0; I < FormCount; ++I) {
+    const Form Default = Forms[I].Default;
+    void *Found = HasNextForms ? findNextSymbol(Forms[I].Symbol) : nullptr;
+    const LoadedObject In = Found ? objectHolding(Found) : LoadedObject();
+    if (Found && !isCxxLibrary(In))
+      Serves[I] = In.Start == Allocator;
+    else
+      Serves[I] = Default == I || reachesRuntime(Default);
+    // Any extra arguments mean nothing to the form that this defaults to.
+    PassOnTo[I] = Found ? Found : addressesOf(Default).Linked;
+  }
+  OwnHook.NewFailed = handleFailedNew;
+  OwnHook.New = Serves[New] ? mprofNew : nullptr;
+  OwnHook.NewArray = Serves[NewArray] ? mprofNewArray : nullptr;
+  OwnHook.ServesCxxLibrary =
+      HasNextForms && reachesRuntime(New) && reachesRuntime(NewArray);
+  Decided = true;
+}
+
+} // namespace
+} // namespace mprof::rt

@@ -1,0 +1,74 @@
+//===- ReplacedNew.cpp - An operator new with memory of its own -----------===//
+//
+// Blocks that lie in the executable's static data cannot have come from
+// `malloc`, so they count here. Any other block may be counted already, by
+// itself or as part of a chunk, and is left alone.
+//
+//===----------------------------------------------------------------------===//
+
+#include "recorder/NotedBlocks.h"
+#include "recorder/Recorder.h"
+#include "recorder/Scopes.h"
+#include "support/Warnings.h"
+#include "system/NextSymbol.h"
+
+#include <sys/auxv.h>
+
+using namespace mprof::rt;
+
+namespace {
+
+/// The most that a replaced operator is taken to put in front of a block.
+constexpr uintptr_t MaxPrefixBytes = 4096;
+
+LoadedObject Executable;
+NotedBlocks Live;
+bool HasSeenBlock;
+
+[[gnu::constructor]] void findExecutable() {
+  Executable = objectHolding(reinterpret_cast<void *>(getauxval(AT_PHDR)));
+}
+
+bool isStaticData(const void *Block) {
+  const auto Address = reinterpret_cast<uintptr_t>(Block);
+  return Address >= Executable.Start && Address < Executable.End;
+}
+
+MEMPROF_COLD void checkFirstBlock(const void *Block) {
+  storeRelaxed(HasSeenBlock, true);
+  const BusyScope Running;
+  const ThreadState *T = countingThread();
+  if (T && hasMissedNoBlock() &&
+      reinterpret_cast<uintptr_t>(Block) -
+              reinterpret_cast<uintptr_t>(T->LastBlock) >
+          MaxPrefixBytes)
+    warnAloud("the program's operator new does not call malloc, so its blocks "
+              "are not counted; note them in a memprof_arena");
+}
+
+} // namespace
+
+void __mprof_replaced_new(void *Block, size_t Size) {
+  if (!Block || isBusy())
+    return;
+  // A library's constructor may call it before ours has run.
+  if (!Executable.End) [[unlikely]]
+    findExecutable();
+  if (!isStaticData(Block)) [[likely]] {
+    if (!loadRelaxed(HasSeenBlock))
+      checkFirstBlock(Block);
+    return;
+  }
+  const BusyScope Running;
+  if (ThreadState *T = countingThread())
+    Live.add(*T, Block, Size, nullptr);
+}
+
+void __mprof_replaced_delete(void *Block) {
+  if (!isStaticData(Block) || isBusy()) [[likely]]
+    return;
+  const BusyScope Running;
+  noteFreeInScopes(Block);
+  if (ThreadState *T = countingThread())
+    Live.remove(*T, Block);
+}

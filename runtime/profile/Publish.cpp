@@ -1,0 +1,95 @@
+//===- Publish.cpp - Writes interned values into the profile --------------===//
+
+#include "profile/Publish.h"
+
+#include <algorithm>
+
+namespace mprof::rt {
+namespace {
+
+using format::Kind;
+using format::Ref;
+
+template <class T> bool isPublished(const T *Value) {
+  return !Value || Value->InFile.Generation == profileGeneration();
+}
+
+template <class T, class Writer> Ref once(const T *Value, Writer Write) {
+  if (!isPublished(Value))
+    Value->InFile = {profileGeneration(), Write()};
+  return Value ? Value->InFile.Ref : 0;
+}
+
+Ref publishLocation(const Location *At) {
+  return once(At, [At] {
+    return appendRecord(format::Location{{Kind::Location, 0},
+                                         publish(At->In->Name),
+                                         publish(At->In->File),
+                                         At->Line});
+  });
+}
+
+Ref writeType(const Type &T) {
+  const size_t Bytes = T.Fields.size() * sizeof(format::Field);
+  auto *Fields = static_cast<format::Field *>(allocateForever(Bytes));
+  const size_t Count = Fields ? T.Fields.size() : 0;
+  std::transform(T.Fields.begin(), T.Fields.begin() + Count, Fields,
+                 [](const Field &F) -> format::Field {
+                   return {publish(F.Name), publish(F.TypeName), F.OffsetBits,
+                           F.SizeBits,      F.Alignment,         F.Flags};
+                 });
+  return appendRecord(format::Type{{Kind::Type, 0},
+                                   publish(T.Name),
+                                   publish(T.DisplayName),
+                                   T.Size,
+                                   publish(T.Holds),
+                                   T.Alignment,
+                                   T.Flags,
+                                   static_cast<uint32_t>(Count)},
+                      Count * sizeof(format::Field), Fields);
+}
+
+} // namespace
+
+Ref publish(const Name *Value) {
+  return once(Value, [Value] {
+    const auto Length = static_cast<uint32_t>(
+        std::min(Value->Text.size(), SegmentBytes - sizeof(format::String)));
+    return appendRecord(format::String{{Kind::String, 0}, Length}, Length,
+                        Value->Text.data());
+  });
+}
+
+Ref publish(const Stack *Value) {
+  forEachNewFrame(
+      Value, [](const Stack &S) { return isPublished(&S); },
+      [](const Stack &S) {
+        const format::Stack Frame = {{Kind::Stack, 0},
+                                     S.Caller ? S.Caller->InFile.Ref : 0,
+                                     publishLocation(S.At)};
+        S.InFile = {profileGeneration(), appendRecord(Frame)};
+      });
+  return Value ? Value->InFile.Ref : 0;
+}
+
+Ref publish(const Type *Value) {
+  return once(Value, [Value] { return writeType(*Value); });
+}
+
+Ref publish(const Label *Value) {
+  return once(Value, [Value] {
+    return appendRecord(format::Label{{Kind::Label, 0},
+                                      publish(Value->Next),
+                                      publish(Value->Key),
+                                      publish(Value->Value)});
+  });
+}
+
+Ref publish(const ArenaName *Value) {
+  return once(Value, [Value] {
+    return appendRecord(format::Arena{
+        {Kind::Arena, 0}, publish(Value->Kind), publish(Value->Name)});
+  });
+}
+
+} // namespace mprof::rt

@@ -1,0 +1,130 @@
+//===- Contexts.h - From the shadow stack to a calling context --*- C++ -*-===//
+//
+// A context is a folded stack, and what its frames say about types. Contexts
+// are joined by edges, one for each site that was called in a context. An
+// allocation follows one edge for each slot that changed since the last, and
+// takes the lock only for an edge that is new.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_STACK_CONTEXTS_H
+#define MEMPROF_RUNTIME_STACK_CONTEXTS_H
+
+#include "stack/ShadowStack.h"
+#include "stack/Stacks.h"
+#include "types/TypeResolution.h"
+
+#include <array>
+
+namespace mprof::rt {
+
+struct Context {
+  const rt::Stack *Stack;
+  const rt::Typing *Typing;
+  /// What the innermost frame calls, if that may leave no frame of its own.
+  const Name *Callee;
+  bool IsTypedTailCall = false;
+  /// `Stack` and `Callee`: the stack of a block that the callee makes.
+  const rt::Stack *StackInCallee = nullptr;
+  ContextId Id = NoContext;
+
+  uint64_t hash() const { return hashOf(Stack, Typing, Callee); }
+  bool operator==(const Context &Other) const {
+    return Stack == Other.Stack && Typing == Other.Typing &&
+           Callee == Other.Callee && IsTypedTailCall == Other.IsTypedTailCall;
+  }
+};
+
+/// `From` is written last. It is 0 in an empty edge.
+struct Edge {
+  Slot Site;
+  ContextId From, To;
+};
+
+/// Open addressing. A table that was outgrown stays valid for its readers.
+struct alignas(sizeof(Edge)) EdgeTable {
+  size_t OffsetMask; ///< The offset of the last edge, in bytes.
+
+  std::span<Edge> edges() {
+    return {reinterpret_cast<Edge *>(this + 1), OffsetMask / sizeof(Edge) + 1};
+  }
+
+  /// The offset to start looking at. Ids step by 2 and sites by 4.
+  MEMPROF_INLINE static size_t hash(Slot From, Slot Site) {
+    return From * (sizeof(Edge) / 2) + Site * (sizeof(Edge) / 4);
+  }
+
+  MEMPROF_INLINE Edge &at(size_t Offset) {
+    return *reinterpret_cast<Edge *>(reinterpret_cast<char *>(this + 1) +
+                                     (Offset & OffsetMask));
+  }
+
+  MEMPROF_INLINE const Edge *find(Slot From, Slot Site) {
+    for (size_t Offset = hash(From, Site);; Offset += sizeof(Edge)) {
+      const Edge &Tried = at(Offset);
+      const ContextId Found = loadAcquire(Tried.From);
+      if (Found == From && Tried.Site == Site) [[likely]]
+        return &Tried;
+      if (!Found)
+        return nullptr;
+    }
+  }
+};
+
+MEMPROF_LOCAL inline EdgeTable *Edges;
+
+/// Stands in for the stack of a thread or fiber that has none yet.
+MEMPROF_LOCAL inline constinit auto EmptyStack = [] {
+  std::array<Slot, InnerSlots + 1> Floor = {};
+  Floor.fill(RootContext);
+  return Floor;
+}();
+
+/// Returns false when memory has run out.
+bool startContexts();
+
+/// Finds the context of the slots below `Top`. Fails, or gives NoContext, if
+/// that takes a new edge or another chunk.
+MEMPROF_INLINE bool findContextBelow(Slot *Top, Slot &Id) {
+  Slot *At = Top - 1;
+  if (isContext(Id = *At))
+    return true;
+  do
+    Id = *--At;
+  while (!isContext(Id));
+  EdgeTable &Table = *loadAcquire(Edges);
+  ++At;
+  do {
+    const Edge *Next = Table.find(Id, *At);
+    if (!Next) [[unlikely]]
+      return false;
+    *At = Id = Next->To;
+  } while (++At != Top);
+  return true;
+}
+
+/// The slots that are frames of a block made at `Site` end here.
+MEMPROF_INLINE Slot *topOutside(SiteArgument Site) {
+  return __mprof_top - Site.callerHoldsSlot();
+}
+
+/// The last InnerSlots of them. Where there are fewer, the floor fills in.
+MEMPROF_INLINE Slot *innerSlotsOutside(SiteArgument Site) {
+  Slot *Top = topOutside(Site);
+  return (hasShadowStack(Top) ? Top : EmptyStack.end()) - InnerSlots;
+}
+
+/// The rest never fail, and run inside a BusyScope.
+ContextId contextBelow(Slot *Top);
+ContextId contextAfter(ContextId Outer, Slot Next);
+const Context &contextAt(ContextId Outer, Slot Site);
+
+/// Takes no lock.
+bool holdsTypedTailCall(Slot S);
+
+/// Drops what is known by address about a module that is going away.
+void forgetSitesIn(uintptr_t Start, uintptr_t End);
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_STACK_CONTEXTS_H

@@ -1,0 +1,47 @@
+//===- Memory.h - The runtime's own memory ----------------------*- C++ -*-===//
+//
+// Comes straight from the kernel, so it is never counted. Everything here is
+// thread-safe and async-signal-safe, returns zeroed memory, and returns null
+// when the system has none.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_SUPPORT_MEMORY_H
+#define MEMPROF_RUNTIME_SUPPORT_MEMORY_H
+
+#include <stddef.h>
+
+#include <new>
+
+namespace mprof::rt {
+
+/// `Alignment` is a power of two.
+constexpr size_t roundUp(size_t Number, size_t Alignment) {
+  return (Number + Alignment - 1) & ~(Alignment - 1);
+}
+
+size_t pageSize();
+
+void *mapPages(size_t Bytes);
+void unmapPages(void *Pages, size_t Bytes);
+
+/// Pages that a forked child finds zeroed. They are never unmapped.
+void *mapUninheritedPages(size_t Bytes);
+
+/// Zeroes the uninherited pages in a child whose kernel did not.
+void wipeUninheritedPages();
+
+/// Memory that is never freed, and that a forked child keeps.
+void *allocateForever(size_t Bytes, size_t Alignment = alignof(void *));
+
+template <class T> T *makeForever(const T &Value = T()) {
+  void *Place = allocateForever(sizeof(T), alignof(T));
+  return Place ? new (Place) T(Value) : nullptr;
+}
+
+/// The address space that the functions above hold.
+size_t mappedBytes();
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_SUPPORT_MEMORY_H

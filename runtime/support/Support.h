@@ -1,0 +1,63 @@
+//===- Support.h - Atomics and attributes -----------------------*- C++ -*-===//
+//
+// The counters are plain fields of a file's records, so atomicity belongs to
+// the access and not to the type.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_SUPPORT_SUPPORT_H
+#define MEMPROF_RUNTIME_SUPPORT_SUPPORT_H
+
+#include <type_traits>
+
+#define MEMPROF_EXPORT extern "C" [[gnu::visibility("default")]]
+#define MEMPROF_INLINE [[gnu::always_inline]] inline
+#define MEMPROF_COLD [[gnu::cold, gnu::noinline]]
+
+/// Lets code in other files reach a variable without a GOT entry.
+#define MEMPROF_LOCAL [[gnu::visibility("hidden")]]
+
+namespace mprof::rt {
+
+template <class T> MEMPROF_INLINE T loadRelaxed(const T &From) {
+  return __atomic_load_n(&From, __ATOMIC_RELAXED);
+}
+
+template <class T> MEMPROF_INLINE T loadAcquire(const T &From) {
+  return __atomic_load_n(&From, __ATOMIC_ACQUIRE);
+}
+
+template <class T>
+MEMPROF_INLINE void storeRelaxed(T &To, std::type_identity_t<T> Value) {
+  __atomic_store_n(&To, Value, __ATOMIC_RELAXED);
+}
+
+template <class T>
+MEMPROF_INLINE void storeRelease(T &To, std::type_identity_t<T> Value) {
+  __atomic_store_n(&To, Value, __ATOMIC_RELEASE);
+}
+
+/// Returns the sum.
+template <class T>
+MEMPROF_INLINE T addAtomically(T &To, std::type_identity_t<T> Value) {
+  return __atomic_add_fetch(&To, Value, __ATOMIC_ACQ_REL);
+}
+
+/// On failure, `Expected` becomes what was found.
+template <class T>
+MEMPROF_INLINE bool compareAndSwap(T &At, T &Expected,
+                                   std::type_identity_t<T> Desired) {
+  return __atomic_compare_exchange_n(&At, &Expected, Desired, false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
+/// Adds to a list that may be read without a lock.
+template <class T> void pushAtomically(T *&Head, T *Node) {
+  Node->Next = loadAcquire(Head);
+  while (!compareAndSwap(Head, Node->Next, Node)) {
+  }
+}
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_SUPPORT_SUPPORT_H

@@ -1,0 +1,65 @@
+//===- ThreadLocal.h - What each thread carries -----------------*- C++ -*-===//
+//
+// Initial-exec and zero at first: reading it never allocates, and it works
+// before start-up and after the thread's destructors.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_SUPPORT_THREADLOCAL_H
+#define MEMPROF_RUNTIME_SUPPORT_THREADLOCAL_H
+
+#include "support/Support.h"
+
+#include <errno.h>
+#include <stdint.h>
+
+namespace mprof::rt {
+
+struct ThreadState;
+
+/// The bits of `ThreadLocal::Mode` above the id of the thread's labels.
+enum ModeBits : uint32_t {
+  Busy = 1U << 31,    ///< The runtime itself is running: count nothing.
+  InScope = 1U << 30, ///< A memprof_scope must see each block.
+  LabelBits = InScope - 1,
+};
+
+struct ThreadLocal {
+  /// Bytes until the next sample, drawn for the rate `SampleBytes`.
+  uint64_t Countdown;
+  uint32_t SampleBytes;
+  /// Part of the bucket cache's key, so a set bit forces the slow path.
+  uint32_t Mode;
+  ThreadState *State;
+};
+
+MEMPROF_LOCAL
+[[gnu::tls_model("initial-exec")]] inline __thread ThreadLocal Local;
+
+inline bool isBusy() { return Local.Mode & Busy; }
+
+/// Marks the runtime as running, so that what it or a signal handler allocates
+/// passes through; and keeps `errno`.
+class BusyScope {
+public:
+  BusyScope() {
+    Local.Mode |= Busy;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  }
+  ~BusyScope() {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (!WasBusy)
+      Local.Mode &= ~Busy;
+    errno = Errno;
+  }
+  BusyScope(const BusyScope &) = delete;
+  BusyScope &operator=(const BusyScope &) = delete;
+
+private:
+  const bool WasBusy = isBusy();
+  const int Errno = errno;
+};
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_SUPPORT_THREADLOCAL_H

@@ -1,0 +1,50 @@
+//===- Warnings.h - Saying what went wrong ----------------------*- C++ -*-===//
+//
+// The runtime never stops the program. It says a thing once, and carries on.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_SUPPORT_WARNINGS_H
+#define MEMPROF_RUNTIME_SUPPORT_WARNINGS_H
+
+#include "support/Text.h"
+
+namespace mprof::format {
+struct Header;
+} // namespace mprof::format
+
+namespace mprof::rt {
+
+/// Remembers which file is stderr. A daemon may later use its number for data.
+void noteStderr();
+bool hasOriginalStderr();
+
+/// Writes the warnings so far, and those to come, into a profile.
+void keepWarningsIn(format::Header &Header);
+
+void printLine(std::string_view Line);
+void addWarning(std::string_view Line, bool Print);
+
+/// One line on stderr.
+template <class... Parts> void say(Parts... Part) {
+  char Buffer[1024];
+  printLine((Text(Buffer) << ... << Part).view());
+}
+
+/// One line in the profile.
+template <class... Parts> void warn(Parts... Part) {
+  char Buffer[512];
+  addWarning((Text(Buffer) << ... << Part).view(), false);
+}
+
+/// One line in both.
+template <class... Parts> void warnAloud(Parts... Part) {
+  char Buffer[1024];
+  addWarning((Text(Buffer) << ... << Part).view(), true);
+}
+
+void warnOfNoMemory();
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_SUPPORT_WARNINGS_H

@@ -1,0 +1,76 @@
+//===- NextSymbol.cpp - Finding what the runtime stands in for ------------===//
+
+#include "system/NextSymbol.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/auxv.h>
+
+#include <algorithm>
+#include <span>
+
+namespace mprof::rt {
+
+bool isStaticallyLinked() {
+  const auto *Headers =
+      reinterpret_cast<const ElfW(Phdr) *>(getauxval(AT_PHDR));
+  return getauxval(AT_BASE) == 0 &&
+         std::none_of(Headers, Headers + getauxval(AT_PHNUM),
+                      [](const auto &H) { return H.p_type == PT_INTERP; });
+}
+
+void *findNextSymbol(const char *Name) {
+  if (isStaticallyLinked())
+    return nullptr;
+  void *Found = dlsym(RTLD_NEXT, Name);
+  // The first call hands the message over, and the second frees it.
+  if (!Found && dlerror())
+    dlerror();
+  return Found;
+}
+
+// Not `dladdr`, which searches the whole symbol table.
+LoadedObject objectHolding(const void *Address) {
+  struct Search {
+    uintptr_t Address;
+    LoadedObject Found;
+  } State = {reinterpret_cast<uintptr_t>(Address), {}};
+  dl_iterate_phdr(
+      [](dl_phdr_info *Info, size_t, void *Opaque) {
+        LoadedObject Object = {UINTPTR_MAX, 0, Info->dlpi_name};
+        for (const auto &H : std::span(Info->dlpi_phdr, Info->dlpi_phnum)) {
+          if (H.p_type != PT_LOAD)
+            continue;
+          const uintptr_t Start = Info->dlpi_addr + H.p_vaddr;
+          Object.Start = std::min(Object.Start, Start);
+          Object.End = std::max(Object.End, Start + H.p_memsz);
+        }
+        auto &State = *static_cast<Search *>(Opaque);
+        if (State.Address < Object.Start || State.Address >= Object.End)
+          return 0;
+        State.Found = Object;
+        return 1;
+      },
+      &State);
+  return State.Found;
+}
+
+LoadedObject objectHoldingAfterFork(const void *Address) {
+#if __GLIBC_PREREQ(2, 35)
+  dl_find_object Found;
+  if (_dl_find_object(const_cast<void *>(Address), &Found) == 0)
+    return {reinterpret_cast<uintptr_t>(Found.dlfo_map_start),
+            reinterpret_cast<uintptr_t>(Found.dlfo_map_end),
+            Found.dlfo_link_map->l_name};
+#endif
+  return objectHolding(Address);
+}
+
+bool isCallStub(const void *Function) {
+  Dl_info Info;
+  void *Symbol = nullptr;
+  return dladdr1(Function, &Info, &Symbol, RTLD_DL_SYMENT) && Symbol &&
+         static_cast<const ElfW(Sym) *>(Symbol)->st_shndx == SHN_UNDEF;
+}
+
+} // namespace mprof::rt
