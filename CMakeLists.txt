@@ -7,6 +7,7 @@ project(MemProf VERSION 1.0.0 LANGUAGES C CXX
   DESCRIPTION "Heap profiler that says which types own memory")
 
 option(MEMPROF_WERROR "Treat warnings in MemProf's own code as errors" OFF)
+option(MEMPROF_CHECKED "Make the runtime assert its invariants" OFF)
 option(MEMPROF_BUILD_TOOL "Build the memprof command" ON)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")

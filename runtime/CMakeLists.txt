@@ -8,6 +8,8 @@ target_compile_options(memprof_rt_options INTERFACE
   -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-plt -fno-builtin-malloc
   -fno-builtin-free -fasynchronous-unwind-tables -fno-sanitize=all
   -U_GLIBCXX_ASSERTIONS -U_FORTIFY_SOURCE -fvisibility=hidden)
+target_compile_definitions(memprof_rt_options INTERFACE
+  $<$<BOOL:${MEMPROF_CHECKED}>:MEMPROF_CHECKED>)
 target_include_directories(memprof_rt_options INTERFACE .)
 target_link_libraries(memprof_rt_options INTERFACE memprof_options)
 
@@ -29,22 +31,27 @@ add_library(memprof_rt_objects OBJECT
   counting/Sampler.cpp
   counting/Threads.cpp
   counting/Timeline.cpp
-  hooks/BlindnessCheck.cpp
-  hooks/EntryPoints.cpp
-  hooks/Lifetime.cpp
+  entry/BlindnessCheck.cpp
+  entry/EntryPoints.cpp
+  entry/Lifetime.cpp
+  entry/Modules.cpp
+  entry/ReplacedNew.cpp
+  entry/StackCalls.cpp
   hooks/MallocHooks.cpp
-  hooks/Modules.cpp
   hooks/NewHooks.cpp
-  hooks/ReplacedNew.cpp
-  hooks/StackGrowth.cpp
+  hooks/SandboxHooks.cpp
   profile/Labels.cpp
   profile/ProfileFile.cpp
+  profile/ProfilePath.cpp
   profile/Publish.cpp
+  profile/UnusedProfiles.cpp
   recorder/Heap.cpp
+  recorder/MemoryLocking.cpp
   recorder/NotedBlocks.cpp
   recorder/Process.cpp
   recorder/Recorder.cpp
   recorder/Scopes.cpp
+  recorder/Unloading.cpp
   stack/Contexts.cpp
   stack/Fibers.cpp
   stack/ShadowStack.cpp
@@ -52,6 +59,8 @@ add_library(memprof_rt_objects OBJECT
   support/Files.cpp
   support/Lock.cpp
   support/Memory.cpp
+  support/SeccompFilter.cpp
+  support/SystemCall.cpp
   support/Text.cpp
   support/Warnings.cpp
   system/Clock.cpp
@@ -69,8 +78,14 @@ set_target_properties(memprof_rt_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_link_libraries(memprof_rt_objects PRIVATE memprof_rt_options)
 
 add_library(memprof_rt_static STATIC $<TARGET_OBJECTS:memprof_rt_objects>)
+# In a fully static link these hooks would hide libc's functions for good.
 add_library(memprof_rt SHARED $<TARGET_OBJECTS:memprof_rt_objects>
-  hooks/FiberHooks.cpp hooks/JumpHooks.cpp)
+  hooks/ExecHooks.cpp
+  hooks/FiberHooks.cpp
+  hooks/JumpHooks.cpp
+  hooks/LoaderHooks.cpp
+  hooks/NewExports.cpp
+)
 add_library(memprof_rt_link SHARED $<TARGET_OBJECTS:memprof_rt_objects>)
 
 # The C driver links no C++ library, and -z defs proves that none is needed.

@@ -12,6 +12,9 @@
 //   *Slot = &Site2; call2();
 //   __mprof_top = Slot;
 //
+// The last line may leave the top at the start of the next chunk, where it was
+// found at the end of a full one. runtime/stack/ShadowStack.h draws that.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef MEMPROF_ABI_H
@@ -56,8 +59,9 @@ struct Frame {
 /// Marks a frame that stacks leave out, such as a thunk or an `operator new`.
 inline constexpr uint32_t HiddenFrame = 1U << 31;
 
-/// Marks a tail call that names a type. It keeps its frame, unless the stack is
-/// deep and `__mprof_in_tail_loop` says that such frames are piling up.
+/// Marks a tail call that names a type or changes a size. It keeps its frame,
+/// unless the stack is deep and `__mprof_in_tail_loop` says that such frames
+/// are piling up.
 inline constexpr uint32_t TypedTailCall = 1U << 30;
 
 inline constexpr uint32_t LineBits = TypedTailCall - 1;
@@ -100,6 +104,14 @@ mprof::abi::Slot *__mprof_next_chunk(mprof::abi::Slot *Top);
 
 /// Whether the last few frames below the top one are all TypedTailCalls.
 bool __mprof_in_tail_loop();
+
+/// The calling function holds no slot, and is about to jump to another with
+/// other integers than it was given.
+void __mprof_sizes_change();
+
+/// A `setjmp` has returned a second time, perhaps from a signal handler that
+/// interrupted the runtime.
+void __mprof_jumped_back();
 
 /// The first constructor and last destructor of each executable and library
 /// call these, with any address inside it.

@@ -28,6 +28,14 @@ enum HeaderFlags : uint32_t {
   Snapshot = 4,  ///< A copy that the program asked for while it ran.
   Merged = 8,    ///< Sums several profiles; the peak is the sum of theirs.
   Blind = 16,    ///< The runtime could not record, and a warning says why.
+  /// The runtime ran out of room for some blocks, and a warning says how.
+  Incomplete = 32,
+  /// A forked child allocated, and could not make a profile of its own.
+  LacksChild = 64,
+  /// The process was forked, and has yet to allocate.
+  Unused = 128,
+  /// The writer holds no `flock`. Without this flag it does, while it lives.
+  Unlocked = 256,
 };
 
 /// The allocator's own figures. Zero until the process finishes or snapshots.
@@ -56,7 +64,8 @@ struct Header {
   uint64_t StartUnixMicros;
   uint64_t SampleBytes; ///< The latest rate. Each bucket has its own.
   Ref Command;          ///< A String.
-  uint32_t Reserved;
+  /// The inode of the namespace that `Pid` belongs to. Zero: not known.
+  uint32_t PidNamespace;
   /// Times count from the start. This is the latest that the runtime saw.
   uint64_t LatestMicros;
   SystemStats System;
@@ -238,6 +247,12 @@ constexpr Amount liveIn(const Bucket &B) {
 
 /// A side that nothing touched since the peak still has its figures of then.
 constexpr Amount atNotedPeak(const Bucket &B, uint64_t Epoch) {
+  // A running program may have peaked again since `Epoch` was read, and both
+  // sides must be taken at one peak.
+  if (B.Own.Epoch > Epoch)
+    Epoch = B.Own.Epoch;
+  if (B.RemoteEpoch > Epoch)
+    Epoch = B.RemoteEpoch;
   return (B.Own.Epoch == Epoch ? B.OwnAtPeak : B.Own.Allocated - B.Own.Freed) -
          (B.RemoteEpoch == Epoch ? B.RemoteAtPeak : B.RemoteFreed);
 }

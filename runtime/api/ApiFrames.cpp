@@ -2,6 +2,8 @@
 
 #include "api/ApiFrames.h"
 
+#include "support/Signals.h"
+
 #include <stdlib.h>
 
 namespace mprof::rt {
@@ -16,6 +18,9 @@ const char *readableNameOf(const Function &F) {
     return F.Demangled;
   const Name *Readable = nullptr;
   if (demangle && F.Name->Text.starts_with("_Z")) {
+    // It allocates, and a jump out of that would leave the allocator's lock
+    // held.
+    const SignalsHeld Held(SignalsThatMayJump);
     char *Text = demangle(F.Name->Text.data(), nullptr, nullptr, nullptr);
     Readable = internName(Text);
     free(Text);

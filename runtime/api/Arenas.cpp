@@ -24,9 +24,10 @@ void publishInOrder(ArenaName &Name) {
   if (loadAcquire(Name.InFile.Generation) == profileGeneration())
     return;
   const RuntimeLock Locked;
-  if (Name.InFile.Generation != profileGeneration())
-    InOrder.append(Name);
+  if (Name.InFile.Generation == profileGeneration())
+    return;
   publish(&Name);
+  InOrder.append(Name);
 }
 
 /// Runs `Act` if the arena exists and the thread can count.

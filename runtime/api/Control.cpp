@@ -5,15 +5,15 @@
 #include "profile/ProfileFile.h"
 #include "recorder/Process.h"
 #include "support/Lock.h"
+#include "support/SystemCall.h"
 #include "support/Warnings.h"
 #include "system/Clock.h"
 #include "system/Options.h"
 
 #include "memprof/memprof.h"
 
+#include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -65,10 +65,10 @@ int memprof_write_snapshot(const char *Path) {
   const RuntimeLock Locked;
   // What was at `Path` stays until the new file is whole.
   static char Partial[PATH_MAX];
-  if ((Text(Partial) << Path << ".partial." << static_cast<uint64_t>(getpid()))
+  if ((Text(Partial) << Path << ".partial." << uint64_t(processId()))
           .overflowed())
     return ENAMETOOLONG;
-  const File Created = createPrivateFile(Partial);
+  const File Created = replaceFile(Partial);
   if (!Created)
     return Created.error();
   static format::Header Header;
@@ -77,9 +77,10 @@ int memprof_write_snapshot(const char *Path) {
   Header.LatestMicros = nowMicros();
   Header.System = System;
   int Error = copyProfile(Header, Created);
-  if (!Error && rename(Partial, Path) != 0)
-    Error = errno;
+  if (!Error)
+    Error =
+        errorIn(systemCall(SYS_renameat, AT_FDCWD, Partial, AT_FDCWD, Path));
   if (Error)
-    unlink(Partial);
+    removeFile(Partial);
   return Error;
 }

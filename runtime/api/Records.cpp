@@ -15,6 +15,7 @@ namespace {
 
 memprof_record recordOf(const BucketKey &Key, const typed_report::Row &Sum) {
   const typed_report::Figures Live = Sum.remaining();
+  const RuntimeLock Locked;
   return {Key.Arena ? Key.Arena->Name->Text.data()
                     : typed_report::HeapName.data(),
           Key.Type ? Key.Type->Name->Text.data() : nullptr,
@@ -40,7 +41,6 @@ size_t memprof_read_records(memprof_record *Out, size_t Capacity,
   const BusyScope Running;
   if (!startProcess())
     return 0;
-  const RuntimeLock Locked;
   FlatMap<BucketKey, typed_report::Row> Sums;
   for (const Bucket *B = allBuckets(); B; B = B->Next)
     if (!addRow(Sums.insert(B->Key), *B))

@@ -8,9 +8,11 @@
 #include "api/Stats.h"
 
 #include "counting/Buckets.h"
-#include "profile/ProfileFile.h"
+#include "counting/Peak.h"
+#include "counting/Sampler.h"
 #include "recorder/Process.h"
 #include "support/Lock.h"
+#include "support/Signals.h"
 #include "support/ThreadLocal.h"
 #include "support/Warnings.h"
 #include "system/NextAllocator.h"
@@ -25,7 +27,6 @@ namespace {
 
 memprof_stats heapTotals() {
   memprof_stats Totals = {};
-  const uint64_t Epoch = loadRelaxed(profileHeader().Peak.Epoch);
   for (const Bucket *B = allBuckets(); B; B = B->Next) {
     if (B->Key.Arena)
       continue;
@@ -34,17 +35,23 @@ memprof_stats heapTotals() {
     Totals.total_alloc += Counted.Allocated.Bytes;
     Totals.heap_objects += Counted.remaining().Calls;
     Totals.heap_alloc += Counted.remaining().Bytes;
-    Totals.heap_peak +=
-        B->estimate(format::atNotedPeak(*B->Counts, Epoch)).Bytes;
   }
   Totals.frees = Totals.mallocs - Totals.heap_objects;
-  Totals.heap_peak = std::max(Totals.heap_peak, Totals.heap_alloc);
+  Totals.heap_peak = heapLevel().PeakBytes;
+  // The buckets were read one after another, so while threads run their sum may
+  // be more than was ever live. Estimates are simply made in two ways.
+  if (hasMissedNoBlock())
+    Totals.heap_alloc = std::min(Totals.heap_alloc, Totals.heap_peak);
+  else
+    Totals.heap_peak = std::max(Totals.heap_peak, Totals.heap_alloc);
   return Totals;
 }
 
 format::SystemStats systemStats(bool AskAllocator, uint64_t LiveBytes) {
   format::SystemStats Stats = {};
   if (AskAllocator && Next.IsGlibc) {
+    // A jump out of it would leave the allocator's lock held.
+    const SignalsHeld Held(SignalsThatMayJump);
     const struct mallinfo2 Heap = mallinfo2();
     Stats.HeapInuse = Heap.uordblks + Heap.hblkhd;
     Stats.HeapIdle = Heap.fordblks;
@@ -53,7 +60,7 @@ format::SystemStats systemStats(bool AskAllocator, uint64_t LiveBytes) {
   Stats.HeapSys = Stats.HeapInuse + Stats.HeapIdle;
   Stats.ProfilerSys = mappedBytes();
   rusage Usage = {};
-  getrusage(RUSAGE_SELF, &Usage);
+  systemCall(SYS_getrusage, RUSAGE_SELF, &Usage);
   Stats.MaxRss = Usage.ru_maxrss * uint64_t{1024};
   return Stats;
 }

@@ -5,15 +5,15 @@
 #include "api/Arenas.h"
 #include "api/EventCounters.h"
 #include "counting/Buckets.h"
+#include "profile/ProfilePath.h"
 #include "recorder/Process.h"
 #include "support/Lock.h"
+#include "support/SystemCall.h"
 #include "support/ThreadLocal.h"
 #include "support/Warnings.h"
-#include "system/Run.h"
 #include "tables/FlatMap.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -88,21 +88,19 @@ void writeTypedReportTo(const char *Destination) {
   if (strcmp(Destination, "stderr") == 0) {
     if (hasOriginalStderr())
       writeTypedReport(STDERR_FILENO);
+    else if (isConfined())
+      warn("the program's seccomp filter kept the report from stderr");
     return;
   }
-  static char Path[PATH_MAX];
-  Text Expanded(Path);
+  static ProfilePath Path;
   // Such as /dev/stdout, which all the processes of a run may share.
   const bool IsStream = checkReplaceable(Destination) == ENODEV;
-  if (IsStream)
-    Expanded << Destination;
-  else
-    expandPath(Destination, Expanded);
-  const File Report =
-      IsStream ? File(Path, O_WRONLY | O_APPEND) : createPrivateFile(Path);
+  const File Report = IsStream ? File(Destination, O_WRONLY | O_APPEND)
+                               : createOutput(Destination, Path);
   if (const int Error =
           Report ? writeTypedReport(Report.descriptor()) : Report.error())
-    say("cannot write the report ", Path, ": ", describeError(Error));
+    warnAloud("cannot write the report ", IsStream ? Destination : Path.Text,
+              ": ", describeError(Error));
 }
 
 } // namespace mprof::rt

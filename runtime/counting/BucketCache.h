@@ -33,7 +33,7 @@ struct alignas(64) CachedBucket {
                             uint32_t InMode, size_t Wanted) const {
     if (Site != AtSite) [[unlikely]]
       return false;
-    if (Context != static_cast<ContextId>(AtContext)) [[unlikely]]
+    if (Context != AtContext) [[unlikely]]
       return false;
     for (size_t I = 0; I < InnerSlots; ++I)
       if (Inner[I] != AtInner[I]) [[unlikely]]
@@ -60,15 +60,15 @@ public:
     if (Size >= BlockEntry::SmallSizes) [[unlikely]]
       Key = BlockEntry::SmallSizes + format::sizeClassOf(Size);
     // Ids step by 2, and are scrambled already.
-    return Entries[(Place + Context + Key * 74) / 2 % EntryCount];
+    return Entries[(Place + Context + Key * 2 * SizeStride) / 2 % EntryCount];
   }
 
   /// Any thread may call this.
   void forgetSitesIn(uintptr_t Start, uintptr_t End) {
     for (CachedBucket &Cached : Entries) {
-      bool IsGoing = Cached.Site >= Start && Cached.Site < End;
+      bool IsGoing = Cached.Site - Start < End - Start;
       for (const Slot S : Cached.Inner)
-        IsGoing |= S >= Start && S < End;
+        IsGoing |= isSiteIn(S, Start, End);
       if (IsGoing)
         storeRelaxed(Cached.Context, 0);
     }
@@ -76,6 +76,9 @@ public:
 
 private:
   static constexpr size_t EntryCount = 2048;
+  /// Odd, so that sizes get different entries; and large enough that one site's
+  /// sizes do not fall on those of the site next to it.
+  static constexpr size_t SizeStride = 37;
   static_assert(BlockEntry::SmallSizes + format::SizeClassCount <= EntryCount);
 
   CachedBucket Entries[EntryCount];

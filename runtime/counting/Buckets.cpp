@@ -27,8 +27,8 @@ MEMPROF_COLD void addCounts(Bucket &Fresh, uint32_t Owner) {
       appendRecord(&Counts, sizeof Counts, CacheLineBytes, 0, nullptr);
   if (!Ref)
     return;
-  Fresh.Counts = recordAt<format::Bucket>(Ref);
   Fresh.Offset = size_t{Ref} * format::RecordAlignment;
+  storeRelease(Fresh.Counts, recordAt<format::Bucket>(Ref));
   pushAtomically(Newest, &Fresh);
 }
 

@@ -1,7 +1,7 @@
 //===- Counting.h - What one block does to its bucket -----------*- C++ -*-===//
 //
-// A bucket's figures at the heap's peak need no scan: the first change after a
-// new peak saves them. Its own maximum is noted just before a free.
+// The first change after a new peak saves the bucket's figures: see Peak.h. Its
+// own maximum is noted just before a free.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,7 +9,7 @@
 #define MEMPROF_RUNTIME_COUNTING_COUNTING_H
 
 #include "counting/BlockTable.h"
-#include "profile/ProfileFile.h"
+#include "counting/Peak.h"
 
 namespace mprof::rt {
 
@@ -27,6 +27,8 @@ MEMPROF_INLINE void catchUpWithPeak(format::Bucket &B) {
 }
 
 MEMPROF_INLINE void countAllocation(format::Bucket &B, size_t Size) {
+  MEMPROF_ASSERT(B.Own.Owner != 0 &&
+                 B.Key.SizeClass == format::sizeClassOf(Size));
   catchUpWithPeak(B);
   ++B.Own.Allocated.Calls;
   B.Own.Allocated.Bytes += Size;
@@ -43,8 +45,11 @@ MEMPROF_INLINE void noteMaximum(format::Bucket &B) {
 /// By the thread that owns the bucket.
 MEMPROF_INLINE void countOwnFree(format::Bucket &B, size_t Size,
                                  bool IsTemporary) {
+  MEMPROF_ASSERT(B.Head.Kind == format::Kind::Bucket);
   catchUpWithPeak(B);
-  // The gate saves a look at other threads' frees, which only raise it.
+  // A new maximum needs allocated - own frees > MaxBytes + others' frees. The
+  // gate is an old value of the right side, which only grows; so below the gate
+  // the line that other threads write need not be read.
   if (B.Own.Allocated.Bytes - B.Own.Freed.Bytes >= B.Own.MaxGate) [[unlikely]] {
     noteMaximum(B);
     B.Own.MaxGate = B.MaxBytes + loadRelaxed(B.RemoteFreed.Bytes) + 1;
@@ -56,11 +61,9 @@ MEMPROF_INLINE void countOwnFree(format::Bucket &B, size_t Size,
 
 /// By any other thread.
 inline void countRemoteFree(format::Bucket &B, size_t Size) {
-  const uint64_t Epoch = loadRelaxed(profileHeader().Peak.Epoch);
-  if (loadRelaxed(B.RemoteEpoch) != Epoch) [[unlikely]] {
-    B.RemoteAtPeak = B.RemoteFreed;
-    storeRelease(B.RemoteEpoch, Epoch);
-  }
+  if (loadAcquire(B.RemoteEpoch) != loadRelaxed(profileHeader().Peak.Epoch))
+      [[unlikely]]
+    saveRemoteFrees(B);
   if (B.Own.Allocated.Bytes >
       B.Own.Freed.Bytes + B.RemoteFreed.Bytes + B.MaxBytes) [[unlikely]]
     noteMaximum(B);

@@ -7,10 +7,8 @@
 #include "counting/Sampler.h"
 
 #include "counting/BlockFilter.h"
-
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
+#include "support/SystemCall.h"
+#include "system/Clock.h"
 
 #include <bit>
 
@@ -90,9 +88,8 @@ uint64_t randomBits() {
 }
 
 void reseedThread() {
-  timespec Now = {};
-  syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &Now);
-  RandomState = randomBits() ^ Now.tv_nsec ^ uint64_t(gettid()) << 32;
+  RandomState = randomBits() ^ microsOf(CLOCK_MONOTONIC) ^
+                (threadSerial() << 22 ^ processId()) << 20;
   Local.SampleBytes = UnknownRate;
 }
 

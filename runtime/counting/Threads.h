@@ -32,8 +32,8 @@ struct ThreadState {
 /// Returns null when memory has run out. Async-signal-safe.
 Chunk *shadowStackOfThread();
 
-/// Sets `Local.State`. Returns null when memory has run out. Runs inside a
-/// BusyScope.
+/// The calling thread's state, made ready for it. Returns null when memory has
+/// run out. Runs inside a BusyScope.
 ThreadState *attachThread();
 
 /// The newest state; the rest follow by `Next`.

@@ -78,4 +78,11 @@ int swapcontextHook(void *From, const void *To) {
 MEMPROF_BOOST_HOOK(mprofJumpFcontext, "jump_fcontext")
 MEMPROF_BOOST_HOOK(mprofOntopFcontext, "ontop_fcontext")
 
+// From Boost 1.87 on they are C++ functions.
+MEMPROF_BOOST_HOOK(mprofMangledJumpFcontext,
+                   "_ZN5boost7context6detail13jump_fcontextEPvS2_")
+MEMPROF_BOOST_HOOK(
+    mprofMangledOntopFcontext,
+    "_ZN5boost7context6detail14ontop_fcontextEPvS2_PFNS1_10transfer_tES3_E")
+
 } // namespace mprof::rt

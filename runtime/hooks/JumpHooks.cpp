@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "recorder/Process.h"
 #include "stack/ShadowStack.h"
-#include "support/Lock.h"
 #include "support/ThreadLocal.h"
 #include "system/NextFunction.h"
 
@@ -28,7 +28,7 @@ constexpr uint32_t DepthBits = (1U << 24) - 1;
 constexpr uint32_t NoteMark = 0x6dU << 24;
 
 void noteDepth(void *Buffer) {
-  const size_t Depth = shadowStackDepth();
+  const size_t Depth = depthAt(__mprof_top);
   const uint32_t Note = Depth <= DepthBits && !isBusy() ? NoteMark | Depth : 0;
   memcpy(static_cast<char *>(Buffer) + NoteOffset, &Note, sizeof Note);
 }
@@ -40,10 +40,8 @@ void restoreDepth(const void *Buffer) {
     return;
   cutShadowStack(Note & DepthBits);
   // A signal handler is leaving the runtime that it interrupted.
-  if (isBusy()) {
-    RuntimeLock::abandon();
-    Local.Mode &= ~Busy;
-  }
+  if (isBusy())
+    abandonRuntime();
 }
 
 NextFunction<int(void *)> Setjmp("setjmp"), PlainSetjmp("_setjmp");

@@ -1,7 +1,6 @@
 //===- MallocHooks.cpp - The runtime's malloc family ----------------------===//
 //
-// Blocks from code that was not rebuilt arrive here. The symbols are weak, so
-// that a program's own definitions win in a static link, as they do otherwise.
+// Blocks from code that was not rebuilt arrive here.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,8 +11,6 @@
 #include <stdlib.h>
 
 using namespace mprof::rt;
-
-#define MEMPROF_HOOK MEMPROF_EXPORT [[gnu::weak]]
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-*)
 extern "C" {

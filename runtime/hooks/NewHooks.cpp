@@ -7,6 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "hooks/NewHooks.h"
+
 #include "recorder/Heap.h"
 #include "recorder/OwnHooks.h"
 #include "system/NextSymbol.h"
@@ -37,6 +39,8 @@ enum Form : uint8_t {
   FormCount
 };
 
+static_assert(FormCount == NewFormCount);
+
 struct FormInfo {
   const char *Symbol;
   Form Default; ///< What the standard has it call. For a basic form, itself.
@@ -49,7 +53,7 @@ constexpr FormInfo Forms[] = {
 
 void *PassOnTo[FormCount];
 bool Serves[FormCount];
-bool Decided;
+bool Decided, HasNextForms;
 
 void decideForms();
 
@@ -181,7 +185,7 @@ bool reachesRuntime(Form Which) {
   findNextAllocator();
   const uintptr_t Allocator =
       objectHolding(reinterpret_cast<void *>(Next.Malloc)).Start;
-  const bool HasNextForms = findNextSymbol(Forms[New].Symbol);
+  HasNextForms = findNextSymbol(Forms[New].Symbol);
   for (uint8_t I = 0; I < FormCount; ++I) {
     const Form Default = Forms[I].Default;
     void *Found = HasNextForms ? findNextSymbol(Forms[I].Symbol) : nullptr;
@@ -202,4 +206,20 @@ bool reachesRuntime(Form Which) {
 }
 
 } // namespace
+
+void *newHook(size_t Which) {
+  return addressesOf(static_cast<Form>(Which)).Hook;
+}
+
+bool isNewForm(const char *Symbol) {
+  return std::any_of(Forms, Forms + FormCount, [Symbol](const FormInfo &F) {
+    return strcmp(F.Symbol, Symbol) == 0;
+  });
+}
+
+bool hasOtherOperatorNew() {
+  decideForms();
+  return HasNextForms;
+}
+
 } // namespace mprof::rt

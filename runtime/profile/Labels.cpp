@@ -13,6 +13,14 @@ namespace {
 /// Bounds what a region that is begun in a loop and never ended can cost.
 constexpr uint32_t MaxRegionDepth = 64;
 
+/// These bound what a label for each request can cost, since sets last for
+/// good.
+constexpr size_t MaxSets = size_t{1} << 15;
+constexpr size_t MaxTextBytes = size_t{8} << 20;
+
+/// Stands for each new value and region past those limits.
+constexpr const char *Other = "[other]";
+
 struct Region {
   const Region *Outer;
   const rt::Name *Name;
@@ -41,8 +49,9 @@ InternTable<Label> Labels;
 InternTable<Region> Regions;
 InternTable<LabelSet> Sets;
 IndexTable<const LabelSet> SetsById;
+size_t TextBytes;
 
-/// Regions that were begun beyond MaxRegionDepth, and have no label.
+/// Regions that were begun beyond a limit, and have no label.
 [[gnu::tls_model("initial-exec")]] __thread uint32_t UnlabelledRegions;
 
 const LabelSet &currentSet() {
@@ -53,54 +62,126 @@ const LabelSet &currentSet() {
 
 void useSetId(uint32_t Id) { Local.Mode = (Local.Mode & ~LabelBits) | Id; }
 
-const Label *prepend(const Name *Key, const Name *Value, const Label *Next) {
-  const Label *First = nullptr;
-  if (Key && Value)
-    First = Labels.intern({Next,
-                           Key,
-                           Value,
-                           {Key->Text.data(), Value->Text.data(),
-                            Next ? &Next->ForApi : nullptr}});
-  return First ? First : Next;
-}
+/// One attempt to change the thread's set. If it may add nothing, it succeeds
+/// only where that set was made before.
+class Change {
+public:
+  static Change withinLimits() { return Change(isWithin(1)); }
+  /// Sets that have `Other` in them get as much room again.
+  static Change withinReserve() { return Change(isWithin(2)); }
 
-/// A null `Value` removes the key.
-const Label *withLabel(const Label *List, const Name *Key, const Name *Value) {
-  if (!Key || !List || List->Key->Text > Key->Text)
-    return prepend(Key, Value, List);
-  if (List->Key == Key)
-    return prepend(Key, Value, List->Next);
-  return prepend(List->Key, List->Value, withLabel(List->Next, Key, Value));
-}
-
-void useSet(const Region *In, const Label *Own) {
-  LabelSet *Set = Sets.intern({In, Own});
-  if (Set && !Set->Id) {
-    Set->All = In ? withLabel(Own, internName("region"), In->Path) : Own;
-    Set->Id = SetsById.add(Set);
+  bool enterRegion(const char *Text) {
+    const LabelSet &Current = currentSet();
+    return use(innerRegion(Current.Region, name(Text)), Current.Own);
   }
-  if (Set && Set->Id)
+
+  bool setLabel(const char *Key, const char *Value) {
+    const LabelSet &Current = currentSet();
+    const Name *Named = Value ? name(Value) : nullptr;
+    return use(Current.Region, withLabel(Current.Own, name(Key), Named));
+  }
+
+  bool use(const Region *In, const Label *Own) {
+    LabelSet *Set = keep(Sets, {In, Own});
+    if (Set && !Set->Id) {
+      Set->All = In ? withLabel(Own, name("region"), In->Path) : Own;
+      storeRelease(Set->Id, HasFailed ? 0 : SetsById.add(Set));
+    }
+    if (!Set || !Set->Id)
+      return false;
     useSetId(Set->Id);
-  else
-    warnOfNoMemory();
-}
+    return true;
+  }
 
-const Region *innerRegion(const Region *Outer, const Name *Name) {
-  Region *Inner = Name ? Regions.intern({Outer, Name}) : nullptr;
-  if (!Inner || Inner->Path)
-    return Inner;
-  Inner->Depth = Outer ? Outer->Depth + 1 : 1;
-  if (!Outer) {
-    Inner->Path = Name;
-    return Inner;
+  /// The last resort, since a label that was to be replaced must not stay.
+  /// There are no more such sets than regions.
+  static void dropOwnLabels(const Region *In) {
+    warn("there are too many different sets of labels; some blocks have only "
+         "their region");
+    if (!Change(true).use(In, nullptr)) {
+      warnOfNoMemory();
+      useSetId(0);
+    }
   }
-  const size_t Bytes = Outer->Path->Text.size() + Name->Text.size() + 2;
-  if (auto *Buffer = static_cast<char *>(allocateForever(Bytes, 1))) {
+
+private:
+  explicit Change(bool MayAdd) : MayAdd(MayAdd) {}
+
+  static bool isWithin(size_t Times) {
+    return Sets.size() < Times * MaxSets && TextBytes < Times * MaxTextBytes;
+  }
+
+  template <class T> T *keep(InternTable<T> &Table, const T &Wanted) {
+    if (HasFailed)
+      return nullptr;
+    T *Kept = MayAdd ? Table.intern(Wanted) : Table.find(Wanted);
+    HasFailed = !Kept;
+    return Kept;
+  }
+
+  const Name *name(std::string_view Text) {
+    const Name *Found = findName(Text);
+    if (!Found && MayAdd) {
+      TextBytes += Text.size();
+      Found = internName(Text);
+    }
+    HasFailed |= !Found;
+    return Found;
+  }
+
+  const Label *prepend(const Name *Key, const Name *Value, const Label *Next) {
+    if (!Value)
+      return Next;
+    return keep(Labels, {Next,
+                         Key,
+                         Value,
+                         {Key->Text.data(), Value->Text.data(),
+                          Next ? &Next->ForApi : nullptr}});
+  }
+
+  /// A null `Value` removes the key.
+  const Label *withLabel(const Label *List, const Name *Key,
+                         const Name *Value) {
+    if (HasFailed)
+      return nullptr;
+    if (!List || List->Key->Text > Key->Text)
+      return prepend(Key, Value, List);
+    if (List->Key == Key)
+      return prepend(Key, Value, List->Next);
+    return prepend(List->Key, List->Value, withLabel(List->Next, Key, Value));
+  }
+
+  const Name *joinPath(const Name &Outer, const Name &Inner) {
+    const size_t Bytes = Outer.Text.size() + Inner.Text.size() + 2;
+    auto *Buffer = static_cast<char *>(allocateForever(Bytes, 1));
     Text Path(Buffer, Bytes);
-    Path << Outer->Path->Text << "/" << Name->Text;
-    Inner->Path = internName(Path.view());
+    Path << Outer.Text << "/" << Inner.Text;
+    return Buffer ? name(Path.view()) : nullptr;
   }
-  return Inner->Path ? Inner : nullptr;
+
+  const Region *innerRegion(const Region *Outer, const Name *Name) {
+    Region *Inner = keep(Regions, {Outer, Name});
+    if (Inner && !Inner->Path) {
+      Inner->Depth = Outer ? Outer->Depth + 1 : 1;
+      storeRelease(Inner->Path, Outer ? joinPath(*Outer->Path, *Name) : Name);
+      HasFailed |= !Inner->Path;
+    }
+    return Inner;
+  }
+
+  const bool MayAdd;
+  bool HasFailed = false;
+};
+
+/// `Act` takes a Change and the text to use. Returns whether it succeeded.
+template <class Action> bool changeTo(const char *Wanted, Action Act) {
+  if (Act(Change::withinLimits(), Wanted))
+    return true;
+  if (!Wanted)
+    return Act(Change::withinReserve(), nullptr);
+  warn("there are too many different labels and regions; later ones are named ",
+       Other);
+  return Act(Change::withinReserve(), Other);
 }
 
 } // namespace
@@ -108,15 +189,14 @@ const Region *innerRegion(const Region *Outer, const Name *Name) {
 const Label *currentLabels() { return currentSet().All; }
 
 void beginRegion(const char *Name) {
-  const LabelSet &Current = currentSet();
-  const Region *Inner = nullptr;
-  if (Current.Region && Current.Region->Depth == MaxRegionDepth)
+  const Region *Outer = currentSet().Region;
+  const bool IsTooDeep = Outer && Outer->Depth == MaxRegionDepth;
+  if (IsTooDeep)
     warn("regions nested deeper than ", MaxRegionDepth, " have no label");
-  else
-    Inner = innerRegion(Current.Region, internName(Name));
-  if (Inner)
-    useSet(Inner, Current.Own);
-  else
+  if (IsTooDeep || UnlabelledRegions > 0 ||
+      !changeTo(Name, [](Change Attempt, const char *Text) {
+        return Attempt.enterRegion(Text);
+      }))
     ++UnlabelledRegions;
 }
 
@@ -124,25 +204,30 @@ bool endRegion() {
   const LabelSet &Current = currentSet();
   if (UnlabelledRegions > 0)
     --UnlabelledRegions;
-  else if (Current.Region)
-    useSet(Current.Region->Outer, Current.Own);
-  else
+  else if (!Current.Region)
     return false;
+  else if (!Change::withinReserve().use(Current.Region->Outer, Current.Own))
+    Change::dropOwnLabels(Current.Region->Outer);
   return true;
 }
 
 void setLabel(const char *Key, const char *Value) {
-  const LabelSet &Current = currentSet();
-  useSet(Current.Region,
-         withLabel(Current.Own, internName(Key), internName(Value)));
+  if (!changeTo(Value, [Key](Change Attempt, const char *Text) {
+        return Attempt.setLabel(Key, Text);
+      }))
+    Change::dropOwnLabels(currentSet().Region);
 }
 
-uint64_t saveLabels() { return Local.Mode & LabelBits; }
+uint64_t saveLabels() {
+  return uint64_t{UnlabelledRegions} << 32 | (Local.Mode & LabelBits);
+}
 
 bool restoreLabels(uint64_t Saved) {
-  if (Saved && !SetsById.find(Saved))
+  const auto Id = static_cast<uint32_t>(Saved);
+  if (Id && !SetsById.find(Id))
     return false;
-  useSetId(Saved);
+  useSetId(Id);
+  UnlabelledRegions = Saved >> 32;
   return true;
 }
 

@@ -2,19 +2,20 @@
 
 #include "profile/ProfileFile.h"
 
+#include "profile/ProfilePath.h"
+#include "profile/UnusedProfiles.h"
+#include "support/Lock.h"
 #include "support/Memory.h"
+#include "support/SystemCall.h"
 #include "support/Warnings.h"
+#include "system/ProcessInfo.h"
 #include "system/Run.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -34,13 +35,24 @@ constexpr size_t CommitStepBytes = size_t{32} << 10;
 size_t Used, Committed, Mapped, Length;
 bool HasFile, FileIsBehind;
 FileIdentity Identity;
-char Path[PATH_MAX];
+ProfilePath Path;
 uint32_t Generation;
+
+/// A forked child's view of the nearest profile above it, until it has its own.
+format::Header *Ancestor;
 
 size_t limitOf(int Resource) {
   rlimit Limit = {RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(Resource, &Limit);
+  systemCall(SYS_prlimit64, 0, Resource, 0, &Limit);
   return Limit.rlim_cur;
+}
+
+int resize(const File &Open, size_t Bytes) {
+  long Result = 0;
+  do
+    Result = systemCall(SYS_ftruncate, Open.descriptor(), Bytes);
+  while (Result == -EINTR);
+  return errorIn(Result);
 }
 
 /// Lengthens and maps the file for at least `Needed` bytes.
@@ -52,26 +64,24 @@ int extendFile(const File &Open, size_t Needed) {
       {roundUp(Needed, Headroom), MaxProfileBytes, limitOf(RLIMIT_FSIZE)});
   if (Wanted < Needed)
     return EFBIG;
-  while (ftruncate(Open.descriptor(), static_cast<off_t>(Wanted)) != 0)
-    if (errno != EINTR)
-      return errno;
+  if (const int Error = resize(Open, Wanted))
+    return Error;
   Length = Wanted;
   if (Mapped >= Wanted)
     return 0;
   const size_t Bytes = roundUp(Wanted, SegmentBytes) - Mapped;
-  const long Start = syscall(SYS_mmap, nullptr, Bytes, PROT_READ | PROT_WRITE,
-                             MAP_SHARED, Open.descriptor(), Mapped);
-  if (Start == -1)
-    return errno;
+  const long Start = mapMemory(Bytes, MAP_SHARED, Open.descriptor(), Mapped);
+  if (const int Error = errorIn(Start))
+    return Error;
   // Reading ahead would fill the page cache with the file's holes.
-  madvise(reinterpret_cast<void *>(Start), Bytes, MADV_RANDOM);
+  systemCall(SYS_madvise, Start, Bytes, MADV_RANDOM);
   for (size_t At = 0; At < Bytes; At += SegmentBytes, Mapped += SegmentBytes)
     Segments[Mapped >> SegmentShift] = reinterpret_cast<char *>(Start + At);
   return 0;
 }
 
 File reopen() {
-  File Open(Path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
+  File Open(Path.Text, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
   if (Open && identityOf(Open.descriptor()) != Identity)
     return File::failure(ENOENT);
   return Open;
@@ -80,15 +90,16 @@ File reopen() {
 /// Has the kernel find disk space for pages that hold no record yet. A store
 /// would get SIGBUS where this gets an error.
 bool populate(char *Pages, size_t Bytes) {
-  int Result = 0;
+  long Result = 0;
   do
-    Result = madvise(Pages, Bytes, MADV_POPULATE_WRITE);
-  while (Result != 0 && errno == EINTR);
-  if (Result == 0 || errno != EINVAL)
+    Result = systemCall(SYS_madvise, Pages, Bytes, MADV_POPULATE_WRITE);
+  while (Result == -EINTR);
+  if (Result == 0 || Result == -EFAULT || Result == -ENOMEM)
     return Result == 0;
-  // Before Linux 5.14, any system call that writes there will do.
+  // Before Linux 5.14, any system call that writes there will do. If seccomp
+  // forbids that too, there is no telling.
   for (size_t At = 0; At < Bytes; At += pageSize()) {
-    if (syscall(SYS_clock_gettime, CLOCK_MONOTONIC, Pages + At) != 0)
+    if (systemCall(SYS_clock_gettime, CLOCK_MONOTONIC, Pages + At) == -EFAULT)
       return false;
     memset(Pages + At, 0, sizeof(timespec));
   }
@@ -117,8 +128,7 @@ bool leaveFileBehind() {
   FileIsBehind = true;
   for (size_t At = roundUp(Committed, pageSize()); At < Mapped;) {
     const size_t Stop = roundUp(At + 1, SegmentBytes);
-    if (syscall(SYS_mmap, profileAt(At), Stop - At, PROT_READ | PROT_WRITE,
-                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0L) == -1)
+    if (!replaceWithZeros(profileAt(At), Stop - At))
       return false;
     At = Stop;
   }
@@ -133,8 +143,9 @@ bool commit(size_t End) {
     const int Error = commitInFile(End);
     if (!Error)
       return true;
-    warnAloud("cannot grow the profile ", Path, ": ", describeError(Error),
-              "; it lacks the stacks and types that first allocate from here");
+    warnOfLoss("cannot grow the profile ", Path.Text, ": ",
+               describeError(Error),
+               "; it lacks the stacks and types that first allocate from here");
     if (!leaveFileBehind())
       return false;
   }
@@ -146,29 +157,61 @@ bool commit(size_t End) {
   return true;
 }
 
+void forgetAncestor() {
+  if (Ancestor)
+    systemCall(SYS_munmap, Ancestor, SegmentBytes);
+  Ancestor = nullptr;
+}
+
 void unmapAll() {
-  for (; Mapped > 0; Mapped -= SegmentBytes)
-    munmap(Segments[(Mapped >> SegmentShift) - 1], SegmentBytes);
-  Used = Committed = Length = 0;
+  keepWarningsIn(nullptr);
+  size_t Kept = 0;
+  if (HasFile) {
+    forgetAncestor();
+    Ancestor = &profileHeader();
+    Kept = SegmentBytes;
+  }
+  for (; Mapped > Kept; Mapped -= SegmentBytes)
+    systemCall(SYS_munmap, profileAt(Mapped - SegmentBytes), SegmentBytes);
+  Used = Committed = Mapped = Length = 0;
   HasFile = FileIsBehind = false;
 }
 
-void createFile() {
-  const File Created = createProfile(Path);
-  int Error = Created.error();
-  if (Created) {
-    Identity = identityOf(Created.descriptor());
-    Error = extendFile(Created, sizeof(format::Header));
-    if (!Error)
-      Error = commitInFile(sizeof(format::Header));
-    HasFile = !Error;
-    if (Error) {
-      unmapAll();
-      unlink(Path);
-    }
+void writeHeader(uint32_t Flags) {
+  format::Header &Header = profileHeader();
+  Header.Version = format::Version;
+  Header.HeaderBytes = Header.UsedBytes = Used = sizeof Header;
+  Header.Flags = Flags;
+  Header.Pid = processId();
+  Header.PidNamespace = HasFile ? pidNamespace() : 0;
+  Header.RunId = runId();
+  keepWarningsIn(&Header);
+  keepStoresInOrder();
+  memcpy(Header.Magic, format::Magic, sizeof Header.Magic);
+}
+
+/// Returns an errno value.
+int createFile(uint32_t Flags) {
+  File Created = createProfile(profilePattern(), Path);
+  if (!Created)
+    return Created.error();
+  Identity = identityOf(Created.descriptor());
+  int Error = extendFile(Created, sizeof(format::Header));
+  if (!Error)
+    Error = commitInFile(sizeof(format::Header));
+  if (Error) {
+    unmapAll();
+    removeFile(Path.Text);
+    return Error;
   }
-  if (Error)
-    say("cannot write the profile ", Path, ": ", describeError(Error));
+  HasFile = true;
+  forgetAncestor();
+  writeHeader(Flags | format::Unlocked);
+  // Closing the descriptor shows whether the lock outlives it.
+  Created = {};
+  if (isStillLocked(Path.Text))
+    clearBits(profileHeader().Flags, format::Unlocked);
+  return 0;
 }
 
 void putRecordHead(size_t Offset, format::Kind Kind, size_t Bytes) {
@@ -181,36 +224,66 @@ void putRecordHead(size_t Offset, format::Kind Kind, size_t Bytes) {
 bool openProfile() {
   unmapAll();
   ++Generation;
-  createFile();
+  if (const int Error = profilePattern() ? createFile(0) : 0) {
+    say("cannot write the profile ", Path.Text, ": ", describeError(Error));
+    if (Ancestor) {
+      setBits(Ancestor->Flags, format::LacksChild);
+      clearBits(Ancestor->Flags, format::Unused);
+    }
+  }
+  if (HasFile)
+    return true;
   if (!commit(sizeof(format::Header)))
     return false;
-  format::Header &Header = profileHeader();
-  Header.Version = format::Version;
-  Header.HeaderBytes = Header.UsedBytes = Used = sizeof Header;
-  Header.Pid = getpid();
-  Header.RunId = runId();
-  keepWarningsIn(Header);
-  memcpy(Header.Magic, format::Magic, sizeof Header.Magic);
+  writeHeader(0);
   return true;
+}
+
+bool openUnusedProfile() {
+  unmapAll();
+  ++Generation;
+  if (!profilePattern() || createFile(format::Unused) != 0)
+    return false;
+  listUnusedProfile(Path.Number);
+  return true;
+}
+
+void useProfile() {
+  clearBits(profileHeader().Flags, format::Unused);
+  unlistUnusedProfile();
+}
+
+bool removeUnusedProfile() {
+  if (!(loadAcquire(profileHeader().Flags) & format::Unused) ||
+      !isProfileFile(Path.Text) || removeFile(Path.Text) != 0)
+    return false;
+  unlistUnusedProfile();
+  HasFile = false;
+  return true;
+}
+
+std::span<char *const> mappedSegments() {
+  return {Segments, Mapped / SegmentBytes};
 }
 
 uint32_t profileGeneration() { return Generation; }
 
-const char *profilePath() { return HasFile ? Path : nullptr; }
+const char *profilePath() { return HasFile ? Path.Text : nullptr; }
 
-bool isProfileFile(const char *Path) {
-  return HasFile && identityOf(File(Path, O_PATH).descriptor()) == Identity;
+bool isProfileFile(const char *Other) {
+  return HasFile && identityOf(Other) == Identity;
 }
 
 format::Ref appendRecord(const void *Head, size_t HeadBytes, size_t Alignment,
                          size_t TailBytes, const void *Tail) {
+  MEMPROF_ASSERT(RuntimeLock::isHeldByThisThread());
   const size_t Bytes = roundUp(HeadBytes + TailBytes, format::RecordAlignment);
   size_t Start = roundUp(Used, Alignment);
   if (Start + Bytes > roundUp(Start + 1, SegmentBytes))
     Start = roundUp(Start, SegmentBytes);
   if (Bytes > SegmentBytes || Start + Bytes > MaxProfileBytes) {
-    warnAloud("the profile is full, and lacks the stacks and types that first "
-              "allocate from here; set MEMPROF_SAMPLE, or use fewer labels");
+    warnOfLoss("the profile is full, and lacks the stacks and types that first "
+               "allocate from here; set MEMPROF_SAMPLE, or use fewer labels");
     return 0;
   }
   if (!commit(Start + Bytes)) {
@@ -218,6 +291,7 @@ format::Ref appendRecord(const void *Head, size_t HeadBytes, size_t Alignment,
     return 0;
   }
 
+  MEMPROF_ASSERT(Start + Bytes <= Committed && Committed <= Mapped);
   if (Start > Used)
     putRecordHead(Used, format::Kind::Padding, Start - Used);
   memcpy(profileAt(Start), Head, HeadBytes);
@@ -234,7 +308,7 @@ void trimProfile() {
   if (!HasFile || FileIsBehind || Used > limitOf(RLIMIT_FSIZE))
     return;
   const File Open = reopen();
-  if (Open && ftruncate(Open.descriptor(), static_cast<off_t>(Used)) == 0)
+  if (Open && resize(Open, Used) == 0)
     Committed = Length = Used;
 }
 

@@ -16,6 +16,8 @@
 
 #include <stddef.h>
 
+#include <span>
+
 namespace mprof::rt {
 
 /// The file is mapped in segments, and no record lies across two.
@@ -37,13 +39,23 @@ MEMPROF_INLINE format::Header &profileHeader() {
 /// when there is not even memory for it.
 bool openProfile();
 
+/// The same for a child that may never allocate: see UnusedProfiles.h. Returns
+/// false, in silence, if no file can be had.
+bool openUnusedProfile();
+
+/// One of these two follows. Removal returns whether the file is gone.
+void useProfile();
+bool removeUnusedProfile();
+
+std::span<char *const> mappedSegments();
+
 /// Changes with each `openProfile`. Never 0 after the first.
 uint32_t profileGeneration();
 
 /// Null when the profile has no file.
 const char *profilePath();
 
-bool isProfileFile(const char *Path);
+bool isProfileFile(const char *Other);
 
 /// Appends `Head`, which starts with a format::Record, and then `TailBytes`
 /// from `Tail`, or zeros. Returns 0 when there is no room.

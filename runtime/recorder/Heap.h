@@ -51,6 +51,7 @@ auto callNext(Function *Allocate, Arguments... Argument) {
   if (Next.IsGlibc)
     return Allocate(Argument...);
   const ThreadLocal Before = Local;
+  Local.TopWhenBusy = __mprof_top;
   Local.Mode |= Busy;
   const auto Result = Allocate(Argument...);
   Local.Mode = Before.Mode;

@@ -8,33 +8,31 @@
 
 namespace mprof::rt {
 
-/// Holds the lock. A forked child first drops its parent's blocks, and the
-/// lock, which another thread may have held.
-class NotedBlocks::Access {
-public:
-  explicit Access(NotedBlocks &Blocks) : Guard(Blocks.Guard) {
-    if (loadAcquire(Blocks.Generation) != profileGeneration()) {
-      const RuntimeLock Locked;
-      if (Blocks.Generation != profileGeneration()) {
-        Blocks.Guard = {};
-        Blocks.Live = {};
-        storeRelease(Blocks.Generation, profileGeneration());
-      }
+/// A forked child first drops its parent's blocks, and the lock, which another
+/// thread may have held.
+LockScope NotedBlocks::lock() {
+  if (loadAcquire(Generation) != profileGeneration()) {
+    const RuntimeLock Locked;
+    if (Generation != profileGeneration()) {
+      Guard = {};
+      Live = {};
+      storeRelease(Generation, profileGeneration());
     }
-    Guard.lock();
   }
-  ~Access() { Guard.unlock(); }
-  Access(const Access &) = delete;
-  Access &operator=(const Access &) = delete;
+  return {&Guard, LockRank::NotedBlocks};
+}
 
-private:
-  Lock &Guard;
-};
-
-void NotedBlocks::release(ThreadState &T, const Noted &Block,
-                          bool IsLastBlock) {
-  endLifetime(*Block.Counts, Block.How);
-  countFree(T, *Block.Counts, Block.Size, IsLastBlock);
+void NotedBlocks::release(ThreadState &T, Noted &Block, const void *Address) {
+  // Taken out first, so that a jump from here on cannot free it twice.
+  format::Bucket *Counts = Block.Counts;
+  if (!Counts)
+    return;
+  storeRelaxed(Block.Counts, nullptr);
+  keepStoresInOrder();
+  endLifetime(*Counts, Block.How);
+  countFree(T, *Counts, Block.Size,
+            Address && Address == (Counts->Key.Arena ? T.LastArenaBlock
+                                                     : T.LastBlock));
 }
 
 bool NotedBlocks::add(ThreadState &T, const void *Block, size_t Size,
@@ -55,36 +53,34 @@ bool NotedBlocks::add(ThreadState &T, const void *Block, size_t Size,
   if (!In)
     return true;
 
-  const Access Locked(*this);
+  const LockScope Locked = lock();
   Noted *Entry = Live.insert(Block);
   if (!Entry) {
     warnOfNoMemory();
     return true;
   }
   const bool WasFree = !Entry->Counts || Entry->Size == 0;
-  if (Entry->Counts)
-    release(T, *Entry, false);
-  *Entry = {In->Counts, Size, countBlock(T, *In->Counts, Size)};
+  release(T, *Entry);
+  *Entry = {nullptr, Size, countBlock(T, *In->Counts, Size)};
+  storeRelease(Entry->Counts, In->Counts);
   (Arena ? T.LastArenaBlock : T.LastBlock) = Block;
   T.CountdownAtLastBlock = Local.Countdown;
   return WasFree;
 }
 
 bool NotedBlocks::remove(ThreadState &T, const void *Block) {
-  const Access Locked(*this);
-  const Noted *Entry = Live.find(Block);
+  const LockScope Locked = lock();
+  Noted *Entry = Live.find(Block);
   if (!Entry)
     return false;
-  release(T, *Entry,
-          Block == (Entry->Counts->Key.Arena ? T.LastArenaBlock : T.LastBlock));
+  release(T, *Entry, Block);
   Live.erase(Block);
   return true;
 }
 
 void NotedBlocks::removeAll(ThreadState &T) {
-  const Access Locked(*this);
-  Live.forEach(
-      [&T](const void *, const Noted &Block) { release(T, Block, false); });
+  const LockScope Locked = lock();
+  Live.forEach([&T](const void *, Noted &Block) { release(T, Block); });
   Live.reset();
 }
 

@@ -28,14 +28,16 @@ public:
 
 private:
   struct Noted {
-    format::Bucket *Counts;
+    format::Bucket *Counts; ///< Null once it is freed.
     size_t Size;
     Timing How;
   };
 
-  class Access;
+  LockScope lock();
 
-  static void release(ThreadState &T, const Noted &Block, bool IsLastBlock);
+  /// Without its `Address`, the block is never a temporary.
+  static void release(ThreadState &T, Noted &Block,
+                      const void *Address = nullptr);
 
   Lock Guard;
   uint32_t Generation = 0;

@@ -29,6 +29,20 @@ extern const char LifetimeAnchor;
 /// Runs once, in a constructor: the C library may allocate for it.
 void followForksAndThreads();
 
+/// Call this before touching the block table while `Local.State` is null.
+void noticeFork();
+
+/// Gives a forked child its profile now, in case it later loses the right to
+/// make one.
+void prepareProfile();
+
+/// For a process that is about to end or call `exec`. Returns whether its own
+/// was one of them. Async-signal-safe.
+bool removeUnusedProfiles();
+
+/// For a signal handler that jumps out of the runtime, never to come back.
+void abandonRuntime();
+
 /// False in a forked child that has yet to start.
 bool hasOwnProfile();
 

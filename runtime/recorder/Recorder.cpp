@@ -32,14 +32,16 @@ ContextId describePlace(SiteArgument Site, CachedBucket &Place) {
   Place.Site = Site.bits();
   Place.Mode = Local.Mode & ~Busy;
   Slot *Inner = innerSlotsOutside(Site);
-  if (Inner[-1] == NoContext) {
+  const Slot Below = loadRelaxed(Inner[-1]);
+  if (Below == NoContext) {
     Place.Context = NoContext;
     return contextBelow(topOutside(Site));
   }
-  Place.Context = isContext(Inner[-1]) ? Inner[-1] : contextBelow(Inner);
+  Place.Context =
+      isContext(Below) && !(Below & SizesChanged) ? Below : contextBelow(Inner);
   ContextId Whole = Place.Context;
   for (size_t I = 0; I < InnerSlots; ++I)
-    Whole = contextAfter(Whole, Place.Inner[I] = Inner[I]);
+    Whole = contextAfter(Whole, Place.Inner[I] = loadRelaxed(Inner[I]));
   return Whole;
 }
 
@@ -121,11 +123,11 @@ Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size) {
 
 void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
                bool IsLastBlock) {
+  const uint32_t Rate = Counts.Key.SampleBytes;
   if (Counts.Key.Arena)
     notePeakForArena(T);
   else
-    notePeakIfReached(T);
-  const uint32_t Rate = Counts.Key.SampleBytes;
+    removeLiveBytes(T, weightedSize(Size, Rate));
   // Any allocation that was not sampled has moved the countdown.
   const bool IsTemporary =
       IsLastBlock && (Rate == 1 || T.CountdownAtLastBlock == Local.Countdown);
@@ -133,8 +135,6 @@ void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
     countOwnFree(Counts, Size, IsTemporary);
   else
     countRemoteFree(Counts, Size);
-  if (!Counts.Key.Arena)
-    removeLiveBytes(T, weightedSize(Size, Rate));
 }
 
 ThreadState *countingThread() {
@@ -187,6 +187,8 @@ DescribedBlock describeBlock(ContextId Outer, SiteArgument Site, Origin From,
 }
 
 TakenBlock takeBlock(const void *Block) {
+  if (!Local.State) [[unlikely]]
+    noticeFork();
   BlockEntry *Entry = mayBeRecorded(Block) ? Blocks.find(Block) : nullptr;
   if (!Entry || !*Entry)
     return {};

@@ -45,7 +45,8 @@ struct DescribedBlock {
 DescribedBlock describeBlock(ContextId Outer, SiteArgument Site, Origin From,
                              size_t Size);
 
-/// The general forms of what the two below do, for the heap or an arena.
+/// These count any block, of the heap or of an arena. `recordAllocation` and
+/// `takeBlockQuickly` have shorter ways for the commonest.
 Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size);
 void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
                bool IsLastBlock);

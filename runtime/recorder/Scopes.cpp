@@ -4,6 +4,7 @@
 
 #include "counting/Sampler.h"
 #include "support/Lock.h"
+#include "support/ThreadLocal.h"
 #include "support/Warnings.h"
 
 #include <algorithm>
@@ -44,7 +45,7 @@ void release(Scope &In, const void *Block, uint64_t Watched) {
 void updateThreadMode() {
   Local.Mode &= ~InScope;
   for (const Scope *S = Open; S; S = S->Next)
-    if (S->Thread == &Local)
+    if (S->Thread == threadSerial())
       Local.Mode |= InScope;
   Local.SampleBytes = UnknownRate;
 }
@@ -52,7 +53,7 @@ void updateThreadMode() {
 } // namespace
 
 void beginScope(Scope &Begun) {
-  Begun.Thread = &Local;
+  Begun.Thread = threadSerial();
   Begun.Total = {};
   pushAtomically(Open, &Begun);
   updateThreadMode();
@@ -71,7 +72,7 @@ void noteBlockInScopes(const void *Block, size_t Size, const Stack *At,
   const RuntimeLock Locked;
   const uint64_t Number = addAtomically(WatchedBlocks, 1);
   for (Scope *S = Open; S; S = S->Next) {
-    if (S->Thread != &Local)
+    if (S->Thread != threadSerial())
       continue;
     release(*S, Block, Number);
     if (WatchedBlock *Entry = S->Live.insert(Block))
@@ -99,7 +100,7 @@ void noteFreeInScopes(const void *Block, uint64_t Watched) {
 }
 
 void forgetOtherThreadsScopes() {
-  unlinkScopes([](const Scope &S) { return S.Thread != &Local; });
+  unlinkScopes([](const Scope &S) { return S.Thread != threadSerial(); });
 }
 
 } // namespace mprof::rt

@@ -9,7 +9,6 @@
 #define MEMPROF_RUNTIME_RECORDER_SCOPES_H
 
 #include "stack/Stacks.h"
-#include "support/ThreadLocal.h"
 #include "tables/FlatMap.h"
 #include "types/Types.h"
 
@@ -32,7 +31,7 @@ struct WatchedBlock {
 
 struct Scope {
   Scope *Next;
-  const ThreadLocal *Thread;
+  uint64_t Thread; ///< Its threadSerial.
   memprof_usage Total;
   FlatMap<const Name *, memprof_usage> ByType;
   FlatMap<Source, memprof_usage> BySource;

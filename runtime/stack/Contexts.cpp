@@ -12,6 +12,12 @@ namespace {
 /// The `From` of an edge that was removed. A search goes on past it.
 constexpr ContextId Removed = 2;
 
+constexpr size_t InitialEdges = 1024;
+
+/// A table that is mostly empty seldom needs a second probe. Copying starts
+/// when 7 edges in 32 are taken, and so is done at 8.
+constexpr size_t CopiedPerEdge = 32;
+
 /// Saves hashing a function's name for each new context that it appears in.
 struct DescribedFunction {
   const abi::Function *Descriptor;
@@ -26,7 +32,6 @@ struct DescribedFunction {
 InternTable<DescribedFunction> DescribedFunctions;
 InternTable<Context> Contexts;
 IndexTable<const Context> ContextsByNumber;
-size_t EdgeCount;
 
 const Function *functionOf(const abi::Frame &Frame) {
   const abi::Function *In = Frame.In.get();
@@ -44,7 +49,7 @@ const Context *internContext(const Context &Wanted) {
         Found->Callee
             ? pushFrame(Found->Stack, internFunction(Found->Callee, nullptr), 0)
             : Found->Stack;
-    Found->Id = idOfContext(ContextsByNumber.add(Found));
+    storeRelease(Found->Id, idOfContext(ContextsByNumber.add(Found)));
   }
   return Found && Found->Id != NoContext ? Found : nullptr;
 }
@@ -89,29 +94,40 @@ void placeEdge(EdgeTable &Table, const Edge &Added) {
   while (isInUse(Table.at(Offset)))
     Offset += sizeof(Edge);
   Edge &Free = Table.at(Offset);
-  EdgeCount += !Free.From;
+  Table.Count += !Free.From;
   Free.Site = Added.Site;
   Free.To = Added.To;
   storeRelease(Free.From, Added.From);
 }
 
-bool growEdges() {
-  const size_t Bytes = Edges ? 2 * Edges->edges().size_bytes() : 16384;
-  auto *Larger = static_cast<EdgeTable *>(
-      allocateForever(sizeof(EdgeTable) + Bytes, alignof(EdgeTable)));
-  if (!Larger)
+EdgeTable *newEdgeTable(size_t Capacity) {
+  auto *Fresh = static_cast<EdgeTable *>(allocateForever(
+      sizeof(EdgeTable) + Capacity * sizeof(Edge), alignof(EdgeTable)));
+  if (Fresh)
+    Fresh->OffsetMask = (Capacity - 1) * sizeof(Edge);
+  keepStoresInOrder();
+  return Fresh;
+}
+
+bool makeRoomForEdge() {
+  EdgeTable &Old = *Edges;
+  const std::span<const Edge> All = Old.edges();
+  if (Old.Count < All.size() / 32 * 7)
+    return true;
+  if (!Old.Larger && !(Old.Larger = newEdgeTable(2 * All.size())))
     return false;
-  Larger->OffsetMask = Bytes - sizeof(Edge);
-  EdgeCount = 0;
-  if (Edges)
-    for (const Edge &E : Edges->edges())
-      if (isInUse(E))
-        placeEdge(*Larger, E);
-  storeRelease(Edges, Larger);
+  const size_t End = std::min(Old.Copied + CopiedPerEdge, All.size());
+  for (const Edge &E : All.first(End).subspan(Old.Copied))
+    if (isInUse(E) && !Old.Larger->find(E.From, E.Site))
+      placeEdge(*Old.Larger, E);
+  storeRelease(Old.Copied, End);
+  if (End == All.size())
+    storeRelease(Edges, Old.Larger);
   return true;
 }
 
 const Context &contextOf(ContextId Id) {
+  MEMPROF_ASSERT(ContextsByNumber.find(numberOfContext(Id)));
   return *ContextsByNumber.find(numberOfContext(Id));
 }
 
@@ -121,28 +137,46 @@ MEMPROF_COLD ContextId addEdge(ContextId From, Slot Site) {
     return Known->To;
   const Context *To =
       enterSite(contextOf(From), *reinterpret_cast<const abi::Site *>(Site));
-  // A table that is mostly empty seldom needs a second probe.
-  if (!To || (4 * EdgeCount > Edges->edges().size() && !growEdges())) {
+  if (!To || !makeRoomForEdge()) {
     warnOfNoMemory();
     return RootContext;
   }
+  if (Edges->Larger)
+    placeEdge(*Edges->Larger, {Site, From, To->Id});
   placeEdge(*Edges, {Site, From, To->Id});
   return To->Id;
 }
 
 ContextId follow(ContextId From, Slot Site) {
-  // A signal handler can see a slot that was never written; and two fibers that
-  // share a stack by mistake can write ids into each other's.
-  if (!Site || isContext(Site))
+  // A signal handler can see a slot that was never written.
+  if (!Site)
     return From;
   const Edge *Known = loadAcquire(Edges)->find(From, Site);
   return Known ? Known->To : addEdge(From, Site);
 }
 
+MEMPROF_COLD ContextId withoutSizes(ContextId Id) {
+  const Context &With = contextOf(Id);
+  if (const ContextId Known = loadAcquire(With.WithoutSizes);
+      Known != NoContext)
+    return Known;
+  const RuntimeLock Locked;
+  const Context *Without =
+      internContext({With.Stack, enterCall(With.Typing, nullptr), With.Callee,
+                     With.IsTypedTailCall});
+  if (!Without) {
+    warnOfNoMemory();
+    return RootContext;
+  }
+  storeRelease(With.WithoutSizes, Without->Id);
+  return Without->Id;
+}
+
 } // namespace
 
 bool startContexts() {
-  return Edges || (internContext({nullptr, nullptr, nullptr}) && growEdges());
+  return Edges || (internContext({nullptr, nullptr, nullptr}) &&
+                   (Edges = newEdgeTable(InitialEdges)));
 }
 
 ContextId contextBelow(Slot *Top) {
@@ -150,27 +184,32 @@ ContextId contextBelow(Slot *Top) {
     return RootContext;
   Chunk *In = chunkBelow(Top);
   Slot *At = Top - 1;
-  while (!isContext(*At) || *At == NoContext) {
+  // Each slot is read once, as a thread that shares it may be writing.
+  Slot Found = NoContext;
+  while (!isContext(Found = loadRelaxed(*At)) || Found == NoContext) {
     if (At == In->Slots - 1) {
       In = In->Outer;
       At = In->end();
     }
     --At;
   }
-  ContextId Id = *At;
+  ContextId Id = contextAfter(RootContext, Found);
+  if (Id != Found)
+    *At = Id;
   while (++At != Top) {
     if (At == In->end()) {
       In = In->Inner;
       At = In->Slots - 1;
       continue;
     }
-    Id = follow(Id, *At);
-    *At = Id;
+    *At = Id = contextAfter(Id, loadRelaxed(*At));
   }
   return Id;
 }
 
 ContextId contextAfter(ContextId Outer, Slot Next) {
+  if (Next & SizesChanged) [[unlikely]]
+    return withoutSizes(contextAfter(Outer, Next & ~SizesChanged));
   return isContext(Next) ? Next : follow(Outer, Next);
 }
 
@@ -179,6 +218,7 @@ const Context &contextAt(ContextId Outer, Slot Site) {
 }
 
 bool holdsTypedTailCall(Slot S) {
+  S &= ~SizesChanged;
   if (isContext(S))
     return contextOf(S).IsTypedTailCall;
   return S && isTypedTailCall(*reinterpret_cast<const abi::Site *>(S));
@@ -186,11 +226,10 @@ bool holdsTypedTailCall(Slot S) {
 
 void forgetSitesIn(uintptr_t Start, uintptr_t End) {
   const RuntimeLock Locked;
-  if (!Edges)
-    return;
-  for (Edge &E : Edges->edges())
-    if (E.Site >= Start && E.Site < End)
-      storeRelease(E.From, Removed);
+  for (EdgeTable *Table = Edges; Table; Table = Table->Larger)
+    for (Edge &E : Table->edges())
+      if (isSiteIn(E.Site, Start, End))
+        storeRelease(E.From, Removed);
   DescribedFunctions.forEach([Start, End](DescribedFunction &Known) {
     const auto Address = reinterpret_cast<uintptr_t>(Known.Descriptor);
     if (Address >= Start && Address < End)

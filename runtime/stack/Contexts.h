@@ -27,6 +27,8 @@ struct Context {
   /// `Stack` and `Callee`: the stack of a block that the callee makes.
   const rt::Stack *StackInCallee = nullptr;
   ContextId Id = NoContext;
+  /// The same stack once its sizes have changed; found when first needed.
+  mutable ContextId WithoutSizes = NoContext;
 
   uint64_t hash() const { return hashOf(Stack, Typing, Callee); }
   bool operator==(const Context &Other) const {
@@ -41,9 +43,13 @@ struct Edge {
   ContextId From, To;
 };
 
-/// Open addressing. A table that was outgrown stays valid for its readers.
+/// Open addressing. A table that was outgrown stays valid for its readers. It
+/// grows as an InternTable does, a little at each new edge.
 struct alignas(sizeof(Edge)) EdgeTable {
   size_t OffsetMask; ///< The offset of the last edge, in bytes.
+  size_t Count;
+  EdgeTable *Larger;
+  size_t Copied; ///< `Larger` has all the edges before this one.
 
   std::span<Edge> edges() {
     return {reinterpret_cast<Edge *>(this + 1), OffsetMask / sizeof(Edge) + 1};
@@ -75,7 +81,7 @@ MEMPROF_LOCAL inline EdgeTable *Edges;
 
 /// Stands in for the stack of a thread or fiber that has none yet.
 MEMPROF_LOCAL inline constinit auto EmptyStack = [] {
-  std::array<Slot, InnerSlots + 1> Floor = {};
+  std::array<Slot, FloorWords> Floor = {};
   Floor.fill(RootContext);
   return Floor;
 }();
@@ -84,7 +90,8 @@ MEMPROF_LOCAL inline constinit auto EmptyStack = [] {
 bool startContexts();
 
 /// Finds the context of the slots below `Top`. Fails, or gives NoContext, if
-/// that takes a new edge or another chunk.
+/// that takes a new edge or another chunk. An id with SizesChanged matches no
+/// edge and no cached bucket.
 MEMPROF_INLINE bool findContextBelow(Slot *Top, Slot &Id) {
   Slot *At = Top - 1;
   if (isContext(Id = *At))
@@ -104,14 +111,16 @@ MEMPROF_INLINE bool findContextBelow(Slot *Top, Slot &Id) {
 }
 
 /// The slots that are frames of a block made at `Site` end here.
-MEMPROF_INLINE Slot *topOutside(SiteArgument Site) {
-  return __mprof_top - Site.callerHoldsSlot();
+inline Slot *topOutside(SiteArgument Site) {
+  return Site.callerHoldsSlot() ? slotBelow(__mprof_top) : __mprof_top;
 }
 
-/// The last InnerSlots of them. Where there are fewer, the floor fills in.
+/// The last InnerSlots of them. Where this chunk has fewer, the floor fills in.
 MEMPROF_INLINE Slot *innerSlotsOutside(SiteArgument Site) {
-  Slot *Top = topOutside(Site);
-  return (hasShadowStack(Top) ? Top : EmptyStack.end()) - InnerSlots;
+  Slot *Top = __mprof_top;
+  MEMPROF_ASSERT(!hasShadowStack(Top) || chunkBelow(Top));
+  return (hasShadowStack(Top) ? Top : EmptyStack.end()) -
+         Site.callerHoldsSlot() - InnerSlots;
 }
 
 /// The rest never fail, and run inside a BusyScope.

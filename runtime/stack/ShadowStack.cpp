@@ -31,13 +31,14 @@ Chunk *newChunk(Chunk *Outer) {
 Chunk *newShadowStack() { return newChunk(nullptr); }
 
 Chunk *innerChunk(Chunk &Full) {
-  if (!Full.Inner)
-    Full.Inner = newChunk(&Full);
-  return Full.Inner;
+  // A signal handler, or a thread that has this stack by mistake, may be first.
+  if (Chunk *None = nullptr; !loadAcquire(Full.Inner))
+    compareAndSwap(Full.Inner, None, newChunk(&Full));
+  return loadAcquire(Full.Inner);
 }
 
 void cutShadowStack(size_t Depth) {
-  if (Depth >= shadowStackDepth())
+  if (Depth >= depthAt(__mprof_top))
     return;
   Chunk *In = chunkBelow(__mprof_top);
   while (In->Depth > Depth)
@@ -48,8 +49,7 @@ void cutShadowStack(size_t Depth) {
 void forgetSlotsIn(uintptr_t Start, uintptr_t End) {
   for (Chunk *C = loadAcquire(AllChunks); C; C = C->Next)
     for (Slot &S : C->Slots)
-      if (Slot Seen = loadRelaxed(S);
-          !isContext(Seen) && Seen >= Start && Seen < End)
+      if (Slot Seen = loadRelaxed(S); isSiteIn(Seen, Start, End))
         compareAndSwap(S, Seen, 0);
 }
 
@@ -57,8 +57,8 @@ SiteOnStack::SiteOnStack(SiteArgument Site) {
   if (!Site.site())
     return;
   Slot *Top = __mprof_top;
-  if (Site.callerHoldsSlot()) {
-    storeRelaxed(Top[-1], Site.site());
+  if (Slot *OfCaller = Site.callerHoldsSlot() ? slotBelow(Top) : nullptr) {
+    storeRelaxed(*OfCaller, Site.site());
     return;
   }
   const bool AtChunkEnd =

@@ -1,11 +1,28 @@
 //===- ShadowStack.h - The memory behind __mprof_top ------------*- C++ -*-===//
 //
-// A stack is a chain of chunks. Chunks are never unmapped, so a stale pointer
-// into one, left by a jump that no one reported, does no harm.
+// A stack is a chain of chunks. A slot holds the address of an abi::Site, or 0,
+// or the id of the calling context up to and including that slot. The runtime
+// writes the ids; the program's next store into the slot removes them.
 //
-// A slot holds the address of an abi::Site, or 0, or the id of the calling
-// context up to and including that slot. The runtime writes the ids; the
-// program's next store into the slot removes them.
+//   first chunk   | links | R R R R R | id  id  id  ...  id  site |
+//                           floor       Slots[0]                   ^ top A
+//   next chunk    | links | N N N N N | site  site  ...           |
+//                           floor       ^ top B     ^ top C
+//
+// A search for the nearest id runs downwards and needs no test for the end: the
+// floor holds R, the empty stack's id, or N, "go on in the chunk before".
+//
+// A function gives its slot back by storing the slot's address as the top. So A
+// and B are one depth: a callee that found A took the slot at B, and left B.
+// The word below a top is thus not always a slot. All that can be relied on is:
+//
+//   The top is null, NewFiberTop, or between Slots and end() of some chunk.
+//
+// That holds whatever jumps and switches go unreported, because each top comes
+// from __mprof_next_chunk or is one slot above another, and chunks are never
+// unmapped. The runtime assumes no more. It writes only to what `slotBelow`
+// gives, and the quick path reads no deeper below a top than the floor is
+// thick. A top that is stale, or another thread's, costs a wrong frame.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,6 +32,8 @@
 #include "support/Support.h"
 
 #include "memprof/abi.h"
+
+#include <algorithm>
 
 namespace mprof::rt {
 
@@ -37,19 +56,31 @@ inline constexpr ContextId NoContext = idOfContext(0),
 
 MEMPROF_INLINE constexpr bool isContext(Slot S) { return S & 1; }
 
+/// Added to a slot whose callee has jumped to another function with other
+/// sizes. What the slot's hints say of sizes no longer holds.
+inline constexpr Slot SizesChanged = Slot{1} << 63;
+
+inline bool isSiteIn(Slot S, uintptr_t Start, uintptr_t End) {
+  return !isContext(S) && (S & ~SizesChanged) - Start < End - Start;
+}
+
 /// The innermost slots change at most allocations. The bucket cache takes this
 /// many as they are, which is faster than finding their ids one by one.
 inline constexpr size_t InnerSlots = 3;
 
+/// The quick path passes the caller's own slot and the inner ones, and reads
+/// the word below those.
+inline constexpr size_t FloorWords = 1 + InnerSlots + 1;
+
 struct alignas(abi::ChunkBytes) Chunk {
+  static constexpr size_t LinkWords = 4;
   static constexpr size_t SlotCount =
-      abi::ChunkBytes / sizeof(Slot) - 5 - InnerSlots;
+      abi::ChunkBytes / sizeof(Slot) - LinkWords - FloorWords;
 
   Chunk *Next; ///< In the list of all chunks.
   Chunk *Outer, *Inner;
   size_t Depth; ///< The slots in outer chunks.
-  /// Ends a search for an id: RootContext in a first chunk, else NoContext.
-  Slot Floor[InnerSlots + 1];
+  Slot Floor[FloorWords];
   Slot Slots[SlotCount];
 
   void layFloor() {
@@ -57,8 +88,15 @@ struct alignas(abi::ChunkBytes) Chunk {
       S = Outer ? NoContext : RootContext;
   }
   Slot *end() { return Slots + SlotCount; }
+
+  bool isSoundWithTop(const Slot *Top) const {
+    return Top >= Slots &&
+           std::all_of(Floor, Floor + FloorWords, [this](Slot S) {
+             return S == (Outer ? NoContext : RootContext);
+           });
+  }
 };
-static_assert(sizeof(Chunk) == abi::ChunkBytes);
+static_assert(offsetof(Chunk, Slots) + sizeof Chunk::Slots == abi::ChunkBytes);
 
 MEMPROF_INLINE bool hasShadowStack(const Slot *Top) {
   return reinterpret_cast<uintptr_t>(Top) > abi::NewFiberTop;
@@ -66,8 +104,20 @@ MEMPROF_INLINE bool hasShadowStack(const Slot *Top) {
 
 /// The chunk that holds the word below `Top`.
 inline Chunk *chunkBelow(const Slot *Top) {
-  return reinterpret_cast<Chunk *>((reinterpret_cast<uintptr_t>(Top) - 1) &
-                                   ~(abi::ChunkBytes - 1));
+  auto *In = reinterpret_cast<Chunk *>((reinterpret_cast<uintptr_t>(Top) - 1) &
+                                       ~(abi::ChunkBytes - 1));
+  MEMPROF_ASSERT(In->isSoundWithTop(Top));
+  return In;
+}
+
+/// The innermost slot that is in use under `Top`, or null. That is a top too.
+inline Slot *slotBelow(Slot *Top) {
+  if (!hasShadowStack(Top))
+    return nullptr;
+  Chunk *In = chunkBelow(Top);
+  if (Top != In->Slots) [[likely]]
+    return Top - 1;
+  return In->Outer ? In->Outer->end() - 1 : nullptr;
 }
 
 /// Returns null when memory has run out. Async-signal-safe.
@@ -76,8 +126,7 @@ Chunk *newShadowStack();
 /// The chunk that follows a full one, or null when memory has run out.
 Chunk *innerChunk(Chunk &Full);
 
-inline size_t shadowStackDepth() {
-  const Slot *Top = __mprof_top;
+inline size_t depthAt(const Slot *Top) {
   if (!hasShadowStack(Top))
     return 0;
   const Chunk *In = chunkBelow(Top);

@@ -11,6 +11,7 @@
 
 #include "stack/Stacks.h"
 
+#include "support/Lock.h"
 #include "support/Warnings.h"
 
 namespace mprof::rt {
@@ -70,6 +71,7 @@ const Function *internFunction(const Name *Name, const rt::Name *File) {
 }
 
 const Stack *pushFrame(const Stack *Outer, const Function *In, uint32_t Line) {
+  MEMPROF_ASSERT(RuntimeLock::isHeldByThisThread());
   const Location *At = In ? Locations.intern({In, Line}) : nullptr;
   const Stack *Pushed = nullptr;
   if (At) {

@@ -2,13 +2,13 @@
 
 #include "support/Files.h"
 
-#include <errno.h>
+#include "support/Signals.h"
+#include "support/SystemCall.h"
+
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <utility>
 
@@ -19,35 +19,36 @@ namespace {
 class WriteSignalShield {
 public:
   WriteSignalShield() {
-    sigset_t Shielded;
-    sigemptyset(&Shielded);
-    sigaddset(&Shielded, SIGPIPE);
-    sigaddset(&Shielded, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &Shielded, &Before);
-    sigpending(&PendingBefore);
+    systemCall(SYS_rt_sigpending, &PendingBefore, sizeof PendingBefore);
   }
-  ~WriteSignalShield() { pthread_sigmask(SIG_SETMASK, &Before, nullptr); }
 
   void discard(int Signal) const {
-    if (sigismember(&PendingBefore, Signal))
-      return;
-    sigset_t Raised;
-    sigemptyset(&Raised);
-    sigaddset(&Raised, Signal);
+    const SignalSet Raised = setOf(Signal);
     const timespec AtOnce = {};
-    syscall(SYS_rt_sigtimedwait, &Raised, nullptr, &AtOnce, _NSIG / 8);
+    if (!(PendingBefore & Raised))
+      systemCall(SYS_rt_sigtimedwait, &Raised, 0, &AtOnce, sizeof Raised);
   }
 
 private:
-  sigset_t Before, PendingBefore;
+  const SignalsHeld Held{setOf(SIGPIPE) | setOf(SIGXFSZ)};
+  SignalSet PendingBefore = 0;
 };
+
+FileIdentity identityAt(int Descriptor, const char *Path, int Flags) {
+  struct stat Status;
+  if (systemCall(SYS_newfstatat, Descriptor, Path, &Status, Flags) != 0)
+    return {};
+  return {Status.st_dev, Status.st_ino};
+}
 
 } // namespace
 
-File::File(const char *Path, int Flags)
-    : Descriptor(static_cast<int>(syscall(SYS_openat, AT_FDCWD, Path,
-                                          Flags | O_CLOEXEC | O_NOCTTY, 0600))),
-      Error(Descriptor < 0 ? errno : 0) {}
+File::File(const char *Path, int Flags) {
+  const long Result = systemCall(SYS_openat, AT_FDCWD, Path,
+                                 Flags | O_CLOEXEC | O_NOCTTY, 0600);
+  Error = errorIn(Result);
+  Descriptor = Error ? -1 : static_cast<int>(Result);
+}
 
 File &File::operator=(File &&Other) noexcept {
   std::swap(Descriptor, Other.Descriptor);
@@ -57,7 +58,7 @@ File &File::operator=(File &&Other) noexcept {
 
 File::~File() {
   if (*this)
-    syscall(SYS_close, Descriptor);
+    systemCall(SYS_close, Descriptor);
 }
 
 File File::failure(int Error) {
@@ -71,29 +72,38 @@ std::string_view File::read(void *Buffer, size_t Capacity) const {
   size_t Length = 0;
   while (*this && Length < Capacity) {
     const long Got =
-        syscall(SYS_read, Descriptor, Bytes + Length, Capacity - Length);
+        systemCall(SYS_read, Descriptor, Bytes + Length, Capacity - Length);
     if (Got > 0)
       Length += Got;
-    else if (Got == 0 || errno != EINTR)
+    else if (Got != -EINTR)
       break;
   }
   return {Bytes, Length};
 }
 
+int File::tryLock(int Kind) const {
+  return errorIn(systemCall(SYS_flock, Descriptor, Kind | LOCK_NB));
+}
+
 FileIdentity identityOf(int Descriptor) {
-  struct stat Status;
-  if (fstat(Descriptor, &Status) != 0)
-    return {};
-  return {Status.st_dev, Status.st_ino};
+  return identityAt(Descriptor, "", AT_EMPTY_PATH);
+}
+
+FileIdentity identityOf(const char *Path) {
+  return identityAt(AT_FDCWD, Path, 0);
+}
+
+int removeFile(const char *Path) {
+  return errorIn(systemCall(SYS_unlinkat, AT_FDCWD, Path));
 }
 
 int writeAll(int Descriptor, const void *Data, size_t Bytes) {
   const WriteSignalShield Shield;
   for (size_t Done = 0; Done < Bytes;) {
     const long Written =
-        syscall(SYS_write, Descriptor, static_cast<const char *>(Data) + Done,
-                Bytes - Done);
-    const int Error = errno;
+        systemCall(SYS_write, Descriptor,
+                   static_cast<const char *>(Data) + Done, Bytes - Done);
+    const int Error = errorIn(Written);
     if (Written >= 0) {
       Done += Written;
     } else if (Error != EINTR) {
@@ -107,8 +117,9 @@ int writeAll(int Descriptor, const void *Data, size_t Bytes) {
 
 int checkReplaceable(const char *Path) {
   struct stat Status;
-  if (lstat(Path, &Status) != 0)
-    return errno == ENOENT ? 0 : errno;
+  if (const int Error = errorIn(systemCall(SYS_newfstatat, AT_FDCWD, Path,
+                                           &Status, AT_SYMLINK_NOFOLLOW)))
+    return Error == ENOENT ? 0 : Error;
   if (S_ISDIR(Status.st_mode))
     return EISDIR;
   // /dev/stdout is a link, and root could remove it.
@@ -119,20 +130,26 @@ int checkReplaceable(const char *Path) {
   return S_ISREG(Status.st_mode) ? 0 : ENODEV;
 }
 
-File createPrivateFile(const char *Path) {
-  File Created(Path, O_RDWR | O_CREAT | O_EXCL);
+File createNewFile(const char *Path) {
+  return {Path, O_RDWR | O_CREAT | O_EXCL};
+}
+
+File replaceFile(const char *Path) {
+  File Created = createNewFile(Path);
   if (Created.error() != EEXIST)
     return Created;
   if (const int Error = checkReplaceable(Path))
     return File::failure(Error);
-  if (unlink(Path) != 0 && errno != ENOENT)
-    return File::failure(errno);
-  return {Path, O_RDWR | O_CREAT | O_EXCL};
+  if (const int Error = removeFile(Path); Error && Error != ENOENT)
+    return File::failure(Error);
+  return createNewFile(Path);
 }
 
 const char *describeError(int Error) {
   if (Error == ENODEV)
     return "Not a file that can be mapped";
+  if (Error == Forbidden)
+    return "The program's seccomp filter forbids it";
   const char *Description = strerrordesc_np(Error);
   return Description ? Description : "Unknown error";
 }

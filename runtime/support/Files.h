@@ -32,6 +32,9 @@ public:
   /// Reads up to `Capacity` bytes.
   std::string_view read(void *Buffer, size_t Capacity) const;
 
+  /// `Kind` is LOCK_SH or LOCK_EX. EWOULDBLOCK means that it is taken.
+  int tryLock(int Kind) const;
+
 private:
   int Descriptor = -1;
   int Error = 0;
@@ -43,7 +46,11 @@ struct FileIdentity {
   bool operator==(const FileIdentity &) const = default;
 };
 
+/// All zero where there is none.
 FileIdentity identityOf(int Descriptor);
+FileIdentity identityOf(const char *Path);
+
+int removeFile(const char *Path);
 
 int writeAll(int Descriptor, const void *Data, size_t Bytes);
 
@@ -51,9 +58,11 @@ int writeAll(int Descriptor, const void *Data, size_t Bytes);
 /// error for a folder, a device, and anything else that must stay.
 int checkReplaceable(const char *Path);
 
-/// Makes a new file that only this user can read. What was at `Path` is
-/// unlinked, never written through.
-File createPrivateFile(const char *Path);
+/// Makes a file that only this user can read, or fails with EEXIST.
+File createNewFile(const char *Path);
+
+/// The same, but what was at `Path` is unlinked, never written through.
+File replaceFile(const char *Path);
 
 /// Like `strerror`, which may allocate.
 const char *describeError(int Error);

@@ -2,58 +2,99 @@
 
 #include "support/Lock.h"
 
-#include "support/Support.h"
+#include "support/SystemCall.h"
+#include "support/ThreadLocal.h"
 
+#include <limits.h>
 #include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+
+#include <algorithm>
 
 namespace mprof::rt {
 namespace {
 
-enum : uint32_t { Free, Held, Contended };
+constexpr uint32_t Contended = 1;
+constexpr size_t RankCount = static_cast<size_t>(LockRank::Peak) + 1;
+
+/// Most holders are done sooner than a thread can go to sleep.
+constexpr int SpinsBeforeSleep = 200;
 
 Lock Initial;
 Lock *Current = &Initial;
 
-[[gnu::tls_model("initial-exec")]] __thread uint32_t Depth;
+/// By rank, the lock that this thread holds or is about to.
+[[gnu::tls_model("initial-exec")]] __thread Lock *Wants[RankCount];
+
+Lock *&wantedAt(LockRank Rank) { return Wants[static_cast<size_t>(Rank)]; }
+
+uint32_t ownWord() {
+  return static_cast<uint32_t>(threadSerial() % INT32_MAX + 1) * 2;
+}
+
+[[maybe_unused]] bool holdsNoneFrom(LockRank Rank) {
+  return std::none_of(&wantedAt(Rank), Wants + RankCount, [](const Lock *L) {
+    return L && L->isHeldByThisThread();
+  });
+}
 
 } // namespace
 
-bool Lock::tryLock() {
-  uint32_t Expected = Free;
-  return compareAndSwap(State, Expected, Held);
+bool Lock::isHeldByThisThread() const {
+  return (loadRelaxed(Word) & ~Contended) == ownWord();
 }
 
 void Lock::lock() {
-  if (tryLock())
-    return;
-  while (__atomic_exchange_n(&State, Contended, __ATOMIC_ACQUIRE) != Free)
-    syscall(SYS_futex, &State, FUTEX_WAIT_PRIVATE, Contended, nullptr);
+  uint32_t Own = ownWord();
+  for (uint32_t Seen = 0; !compareAndSwap(Word, Seen, Own); Seen = 0) {
+    for (int Spins = 0; Seen && Spins < SpinsBeforeSleep; ++Spins)
+      Seen = loadRelaxed(Word);
+    if (!Seen || !compareAndSwap(Word, Seen, Seen | Contended))
+      continue;
+    systemCall(SYS_futex, &Word, FUTEX_WAIT_PRIVATE, Seen | Contended);
+    // Only one sleeper is woken, so it has to wake the next.
+    Own |= Contended;
+  }
 }
 
 void Lock::unlock() {
-  if (__atomic_exchange_n(&State, Free, __ATOMIC_RELEASE) == Contended)
-    syscall(SYS_futex, &State, FUTEX_WAKE_PRIVATE, 1);
+  if (__atomic_exchange_n(&Word, 0, __ATOMIC_ACQ_REL) & Contended)
+    systemCall(SYS_futex, &Word, FUTEX_WAKE_PRIVATE, 1);
 }
 
-RuntimeLock::RuntimeLock() {
-  if (Depth == 0)
-    Current->lock();
-  ++Depth;
+void LockScope::take(Lock &Wanted) {
+  if (Wanted.isHeldByThisThread())
+    return;
+  MEMPROF_ASSERT(holdsNoneFrom(Rank));
+  storeRelaxed(wantedAt(Rank), Taken = &Wanted);
+  Wanted.lock();
 }
 
-RuntimeLock::~RuntimeLock() {
-  if (Depth > 0 && --Depth == 0)
-    Current->unlock();
+void LockScope::release() {
+  Taken->unlock();
+  storeRelaxed(wantedAt(Rank), nullptr);
 }
+
+RuntimeLock::RuntimeLock() : LockScope(Current, LockRank::Runtime) {
+  MEMPROF_ASSERT(isBusy());
+}
+
+bool RuntimeLock::isHeldByThisThread() { return Current->isHeldByThisThread(); }
 
 void RuntimeLock::moveTo(Lock &Uninherited) { Current = &Uninherited; }
 
-void RuntimeLock::abandon() {
-  if (Depth > 0)
-    Current->unlock();
-  Depth = 0;
+bool abandonLocks() {
+  const Lock *OfArena = wantedAt(LockRank::NotedBlocks);
+  const bool WasInArena = OfArena && OfArena->isHeldByThisThread();
+  for (Lock *&Wanted : Wants) {
+    if (!Wanted)
+      continue;
+    if (Wanted->isHeldByThisThread())
+      storeRelease(Wanted->Word, 0);
+    // Even if it holds nothing, the thread may owe a sleeper its waking.
+    systemCall(SYS_futex, &Wanted->Word, FUTEX_WAKE_PRIVATE, INT_MAX);
+    Wanted = nullptr;
+  }
+  return WasInArena;
 }
 
 } // namespace mprof::rt

@@ -3,27 +3,26 @@
 #include "support/Memory.h"
 
 #include "support/Support.h"
+#include "support/SystemCall.h"
 
-#include <stdint.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace mprof::rt {
 namespace {
 
 constexpr size_t SlabBytes = size_t{256} << 10;
 
-struct Slab {
-  Slab *Next;
-  uintptr_t Start, Free, End;
+struct Slab : LastingMapping {
+  uintptr_t Free;
 };
 
 size_t MappedBytes;
+bool AvoidsLocking;
 Slab *ForeverSlab;
 Slab *UninheritedSlab;
-Slab *AllUninheritedSlabs;
+LastingMapping *AllMappings;
 
 void *carve(Slab *From, size_t Bytes, size_t Alignment) {
   if (!From)
@@ -38,72 +37,117 @@ void *carve(Slab *From, size_t Bytes, size_t Alignment) {
   return reinterpret_cast<void *>(Start);
 }
 
-Slab *mapUninheritedSlab(size_t Bytes) {
+void listSlab(Slab &Fresh, void *Pages, size_t Bytes, Inheritance InChild) {
+  const auto Start = reinterpret_cast<uintptr_t>(Pages);
+  Fresh = {{nullptr, Start, Start + Bytes, InChild}, Start};
+  pushAtomically<LastingMapping>(AllMappings, &Fresh);
+}
+
+Slab *mapSlab(size_t Bytes, Inheritance InChild) {
   Slab *Fresh = makeForever<Slab>();
   void *Pages = Fresh ? mapPages(Bytes) : nullptr;
   if (!Pages)
     return nullptr;
-  madvise(Pages, Bytes, MADV_WIPEONFORK);
-  // These tables are sparse, and huge pages would fill them in.
-  madvise(Pages, Bytes, MADV_NOHUGEPAGE);
-  const auto Start = reinterpret_cast<uintptr_t>(Pages);
-  *Fresh = {nullptr, Start, Start, Start + Bytes};
-  pushAtomically(AllUninheritedSlabs, Fresh);
+  if (InChild == Inheritance::Wiped) {
+    if (systemCall(SYS_madvise, Pages, Bytes, MADV_WIPEONFORK) != 0)
+      InChild = Inheritance::ToBeWiped;
+    // These tables are sparse, and huge pages would fill them in.
+    systemCall(SYS_madvise, Pages, Bytes, MADV_NOHUGEPAGE);
+  }
+  listSlab(*Fresh, Pages, roundUp(Bytes, pageSize()), InChild);
   return Fresh;
 }
+
+constexpr int PrivatePages = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 } // namespace
 
 size_t pageSize() { return getauxval(AT_PAGESZ); }
 
-// A system call, because the program may define an instrumented `mmap`.
+long mapMemory(size_t Bytes, int Flags, int Descriptor, size_t Offset) {
+  const auto Map = [=](size_t Length) {
+    return systemCall(SYS_mmap, 0, Length, PROT_READ | PROT_WRITE, Flags,
+                      Descriptor, Offset);
+  };
+  if (!loadRelaxed(AvoidsLocking))
+    return Map(Bytes);
+  // The whole would not fit the limit even for a moment. One page does, and a
+  // mapping that is not locked stays so as it grows.
+  const long Page = Map(pageSize());
+  if (errorIn(Page))
+    return Page;
+  systemCall(SYS_munlock, Page, pageSize());
+  const long Grown =
+      systemCall(SYS_mremap, Page, pageSize(), Bytes, MREMAP_MAYMOVE);
+  if (!errorIn(Grown))
+    return Grown;
+  systemCall(SYS_munmap, Page, pageSize());
+  return Map(Bytes);
+}
+
+void keepNewMappingsUnlocked() { storeRelaxed(AvoidsLocking, true); }
+
 void *mapPages(size_t Bytes) {
-  const long Pages =
-      syscall(SYS_mmap, nullptr, Bytes, PROT_READ | PROT_WRITE,
-              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0L);
-  if (Pages == -1)
+  const long Pages = mapMemory(Bytes, PrivatePages);
+  if (errorIn(Pages))
     return nullptr;
   addAtomically(MappedBytes, Bytes);
   return reinterpret_cast<void *>(Pages);
 }
 
 void unmapPages(void *Pages, size_t Bytes) {
-  if (Pages && syscall(SYS_munmap, Pages, Bytes) == 0)
+  if (Pages && systemCall(SYS_munmap, Pages, Bytes) == 0)
     addAtomically(MappedBytes, -Bytes);
+}
+
+bool replaceWithZeros(void *Pages, size_t Bytes) {
+  return !errorIn(systemCall(SYS_mmap, Pages, Bytes, PROT_READ | PROT_WRITE,
+                             PrivatePages | MAP_FIXED, -1));
 }
 
 void *mapUninheritedPages(size_t Bytes) {
   Bytes = roundUp(Bytes, pageSize());
   if (Bytes > SlabBytes)
-    return carve(mapUninheritedSlab(Bytes), Bytes, 1);
+    return carve(mapSlab(Bytes, Inheritance::Wiped), Bytes, 1);
   if (void *Pages = carve(loadAcquire(UninheritedSlab), Bytes, 1))
     return Pages;
-  Slab *Fresh = mapUninheritedSlab(4 * SlabBytes);
+  Slab *Fresh = mapSlab(4 * SlabBytes, Inheritance::Wiped);
   void *Pages = carve(Fresh, Bytes, 1);
   storeRelease(UninheritedSlab, Fresh);
   return Pages;
 }
 
-void wipeUninheritedPages() {
-  for (const Slab *S = AllUninheritedSlabs; S; S = S->Next)
-    madvise(reinterpret_cast<void *>(S->Start), S->End - S->Start,
-            MADV_DONTNEED);
+void wipeUninheritedPages(bool KernelWipes) {
+  for (LastingMapping *M = AllMappings; M; M = M->Next) {
+    if (M->InChild == Inheritance::Copied ||
+        (M->InChild == Inheritance::Wiped && KernelWipes))
+      continue;
+    void *Pages = reinterpret_cast<void *>(M->Start);
+    const size_t Bytes = M->End - M->Start;
+    if (systemCall(SYS_madvise, Pages, Bytes, MADV_DONTNEED) == 0)
+      continue;
+    M->InChild = Inheritance::ToBeWiped;
+    if (!replaceWithZeros(Pages, Bytes))
+      memset(Pages, 0, Bytes);
+  }
 }
 
 void *allocateForever(size_t Bytes, size_t Alignment) {
   if (Bytes > SlabBytes / 4)
-    return mapPages(Bytes);
+    return carve(mapSlab(Bytes, Inheritance::Copied), Bytes, 1);
   if (void *Block = carve(loadAcquire(ForeverSlab), Bytes, Alignment))
     return Block;
   auto *Fresh = static_cast<Slab *>(mapPages(SlabBytes));
   if (!Fresh)
     return nullptr;
-  const auto Start = reinterpret_cast<uintptr_t>(Fresh);
-  *Fresh = {nullptr, Start, Start + sizeof(Slab), Start + SlabBytes};
+  listSlab(*Fresh, Fresh, SlabBytes, Inheritance::Copied);
+  Fresh->Free += sizeof(Slab);
   void *Block = carve(Fresh, Bytes, Alignment);
   storeRelease(ForeverSlab, Fresh);
   return Block;
 }
+
+const LastingMapping *lastingMappings() { return loadAcquire(AllMappings); }
 
 size_t mappedBytes() { return loadRelaxed(MappedBytes); }
 

@@ -8,14 +8,28 @@
 #ifndef MEMPROF_RUNTIME_SUPPORT_SUPPORT_H
 #define MEMPROF_RUNTIME_SUPPORT_SUPPORT_H
 
+#include <stdint.h>
+
 #include <type_traits>
 
 #define MEMPROF_EXPORT extern "C" [[gnu::visibility("default")]]
+/// Weak, so that a program's own definition wins in a static link too.
+#define MEMPROF_HOOK MEMPROF_EXPORT [[gnu::weak]]
 #define MEMPROF_INLINE [[gnu::always_inline]] inline
 #define MEMPROF_COLD [[gnu::cold, gnu::noinline]]
 
 /// Lets code in other files reach a variable without a GOT entry.
 #define MEMPROF_LOCAL [[gnu::visibility("hidden")]]
+
+// An invariant, which the checked build (MEMPROF_CHECKED) tests. The shipped
+// build never aborts.
+#ifdef MEMPROF_CHECKED
+#undef NDEBUG
+#include <assert.h>
+#define MEMPROF_ASSERT(Condition) assert(Condition)
+#else
+#define MEMPROF_ASSERT(Condition) static_cast<void>(sizeof(!(Condition)))
+#endif
 
 namespace mprof::rt {
 
@@ -43,12 +57,26 @@ MEMPROF_INLINE T addAtomically(T &To, std::type_identity_t<T> Value) {
   return __atomic_add_fetch(&To, Value, __ATOMIC_ACQ_REL);
 }
 
+inline void setBits(uint32_t &In, uint32_t Bits) {
+  __atomic_fetch_or(&In, Bits, __ATOMIC_ACQ_REL);
+}
+
+inline void clearBits(uint32_t &In, uint32_t Bits) {
+  __atomic_fetch_and(&In, ~Bits, __ATOMIC_ACQ_REL);
+}
+
 /// On failure, `Expected` becomes what was found.
 template <class T>
 MEMPROF_INLINE bool compareAndSwap(T &At, T &Expected,
                                    std::type_identity_t<T> Desired) {
   return __atomic_compare_exchange_n(&At, &Expected, Desired, false,
                                      __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
+/// A signal handler, or a child that another thread forks, never sees a store
+/// that follows this without those that precede it.
+MEMPROF_INLINE void keepStoresInOrder() {
+  __atomic_thread_fence(__ATOMIC_RELEASE);
 }
 
 /// Adds to a list that may be read without a lock.

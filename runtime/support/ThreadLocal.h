@@ -10,6 +10,8 @@
 
 #include "support/Support.h"
 
+#include "memprof/abi.h"
+
 #include <errno.h>
 #include <stdint.h>
 
@@ -31,6 +33,10 @@ struct ThreadLocal {
   /// Part of the bucket cache's key, so a set bit forces the slow path.
   uint32_t Mode;
   ThreadState *State;
+  uint64_t Serial; ///< See threadSerial.
+  /// Tells whether a `longjmp` leaves the runtime, or stays in a signal
+  /// handler.
+  const abi::Slot *TopWhenBusy;
 };
 
 MEMPROF_LOCAL
@@ -38,11 +44,23 @@ MEMPROF_LOCAL
 
 inline bool isBusy() { return Local.Mode & Busy; }
 
+/// A number that no other thread has had. A later thread may well get this
+/// one's id, stack and thread-local storage.
+inline uint64_t threadSerial() {
+  static uint64_t LastSerial;
+  if (uint64_t None = 0; !loadRelaxed(Local.Serial)) [[unlikely]]
+    compareAndSwap(Local.Serial, None, addAtomically(LastSerial, 1));
+  return Local.Serial;
+}
+
 /// Marks the runtime as running, so that what it or a signal handler allocates
 /// passes through; and keeps `errno`.
 class BusyScope {
 public:
   BusyScope() {
+    if (!WasBusy)
+      Local.TopWhenBusy = __mprof_top;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     Local.Mode |= Busy;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
   }

@@ -4,6 +4,7 @@
 
 #include "support/Files.h"
 #include "support/Lock.h"
+#include "support/SystemCall.h"
 #include "support/ThreadLocal.h"
 
 #include "memprof/profile_format.h"
@@ -19,6 +20,7 @@ FileIdentity Stderr;
 /// A forked child starts with these too: it lacks what its parent lacks.
 char Lines[sizeof format::Header::Warnings];
 size_t Length;
+bool LacksBlocks;
 
 /// A program's misuse of the API must leave room for the serious warnings.
 constexpr size_t MaxQuietBytes = sizeof Lines * 2 / 3;
@@ -34,16 +36,26 @@ void appendPrintable(Text &Out, std::string_view Line) {
   Out << "\n";
 }
 
+void copyToProfile() {
+  if (!Profile || !isProcess(ProfileOwner))
+    return;
+  memcpy(Profile->Warnings, Lines, Length);
+  if (LacksBlocks)
+    setBits(Profile->Flags, format::Incomplete);
+}
+
 } // namespace
 
 void noteStderr() { Stderr = identityOf(STDERR_FILENO); }
 
-bool hasOriginalStderr() { return identityOf(STDERR_FILENO) == Stderr; }
+bool hasOriginalStderr() {
+  return Stderr != FileIdentity() && identityOf(STDERR_FILENO) == Stderr;
+}
 
-void keepWarningsIn(format::Header &Header) {
-  Profile = &Header;
-  ProfileOwner = getpid();
-  memcpy(Header.Warnings, Lines, Length);
+void keepWarningsIn(format::Header *Header) {
+  Profile = Header;
+  ProfileOwner = processId();
+  copyToProfile();
 }
 
 void printLine(std::string_view Line) {
@@ -55,7 +67,8 @@ void printLine(std::string_view Line) {
   writeAll(STDERR_FILENO, Buffer, Out.view().size());
 }
 
-void addWarning(std::string_view Line, bool Print) {
+void addWarning(std::string_view Line, Severity Level) {
+  const bool Print = Level != Severity::Quiet;
   const BusyScope Running;
   const RuntimeLock Locked;
   if (!Print && Length + Line.size() > MaxQuietBytes)
@@ -67,15 +80,20 @@ void addWarning(std::string_view Line, bool Print) {
   if (IsNew)
     Length += Added.wholeLength();
   Lines[Length] = 0;
-  if (IsNew && Profile && ProfileOwner == getpid())
-    memcpy(Profile->Warnings, Lines, Length);
+  const bool IsFirstLoss = Level == Severity::Loss && !LacksBlocks;
+  LacksBlocks |= IsFirstLoss;
+  if (IsNew || IsFirstLoss)
+    copyToProfile();
   if (IsNew && Print)
     printLine(Line);
 }
 
 void warnOfNoMemory() {
-  warnAloud("the profiler ran out of memory, so the profile lacks some blocks "
-            "or frames; raise the limit (ulimit -v) or set MEMPROF_SAMPLE");
+  warnOfLoss("the profiler ran out of memory, so the profile lacks some blocks "
+             "or frames; ",
+             isConfined() ? "let the program's seccomp filter allow mmap, "
+                          : "",
+             "raise the limit (ulimit -v) or set MEMPROF_SAMPLE");
 }
 
 } // namespace mprof::rt

@@ -19,11 +19,13 @@ namespace mprof::rt {
 void noteStderr();
 bool hasOriginalStderr();
 
-/// Writes the warnings so far, and those to come, into a profile.
-void keepWarningsIn(format::Header &Header);
+/// Writes the warnings so far, and those to come, into a profile or null.
+void keepWarningsIn(format::Header *Header);
+
+enum class Severity { Quiet, Aloud, Loss };
 
 void printLine(std::string_view Line);
-void addWarning(std::string_view Line, bool Print);
+void addWarning(std::string_view Line, Severity Level);
 
 /// One line on stderr.
 template <class... Parts> void say(Parts... Part) {
@@ -34,13 +36,19 @@ template <class... Parts> void say(Parts... Part) {
 /// One line in the profile.
 template <class... Parts> void warn(Parts... Part) {
   char Buffer[512];
-  addWarning((Text(Buffer) << ... << Part).view(), false);
+  addWarning((Text(Buffer) << ... << Part).view(), Severity::Quiet);
 }
 
 /// One line in both.
 template <class... Parts> void warnAloud(Parts... Part) {
   char Buffer[1024];
-  addWarning((Text(Buffer) << ... << Part).view(), true);
+  addWarning((Text(Buffer) << ... << Part).view(), Severity::Aloud);
+}
+
+/// The same, and the profile is marked so that no check passes on it.
+template <class... Parts> void warnOfLoss(Parts... Part) {
+  char Buffer[1024];
+  addWarning((Text(Buffer) << ... << Part).view(), Severity::Loss);
 }
 
 void warnOfNoMemory();

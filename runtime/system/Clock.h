@@ -10,6 +10,10 @@ namespace mprof::rt {
 
 uint64_t microsOf(clockid_t Clock);
 
+/// For good. The fine clock may make a system call or read the processor's
+/// counter, which seccomp can forbid; the coarse one only reads memory.
+void useCoarseClock();
+
 /// Makes now the time 0, and returns it in microseconds since 1970.
 uint64_t restartClock();
 

@@ -47,6 +47,28 @@ int glibcPosixMemalign(void **Block, size_t Alignment, size_t Size) {
   return 0;
 }
 
+#if defined(__x86_64__)
+constexpr const char *FirstGlibcVersion = "GLIBC_2.2.5";
+#else
+constexpr const char *FirstGlibcVersion = "GLIBC_2.17";
+#endif
+
+/// A program asks for glibc's version of a function. It gets the first
+/// library's that has either no version or that one, and `dlsym` passes over
+/// the latter where it is not the default, as in libc_malloc_debug.
+template <class Function>
+Function *nextInUse(const char *Name, Function *Fallback) {
+  void *Plain = findNextSymbol(Name);
+  void *Versioned = findNextSymbol(Name, FirstGlibcVersion);
+  // `aligned_alloc` came later.
+  if (!Versioned)
+    Versioned = findNextSymbol(Name, "GLIBC_2.16");
+  if (Plain && Versioned && Plain != Versioned &&
+      objectHolding(Versioned).LoadOrder < objectHolding(Plain).LoadOrder)
+    Plain = Versioned;
+  return Plain ? reinterpret_cast<Function *>(Plain) : Fallback;
+}
+
 } // namespace
 
 Allocator Next = {findThenCall<&Allocator::Malloc>,
@@ -65,15 +87,15 @@ bool findNextAllocator() {
     return State == Search::Done;
   State = Search::Running;
   const BusyScope Running;
-  Allocator Found = {nextSymbol("malloc", __libc_malloc),
-                     nextSymbol("free", __libc_free),
-                     nextSymbol("calloc", __libc_calloc),
-                     nextSymbol("realloc", __libc_realloc),
-                     nextSymbol("memalign", __libc_memalign),
-                     nextSymbol("aligned_alloc", __libc_memalign),
-                     nextSymbol("posix_memalign", glibcPosixMemalign),
-                     nextSymbol("valloc", __libc_valloc),
-                     nextSymbol("pvalloc", __libc_pvalloc),
+  Allocator Found = {nextInUse("malloc", __libc_malloc),
+                     nextInUse("free", __libc_free),
+                     nextInUse("calloc", __libc_calloc),
+                     nextInUse("realloc", __libc_realloc),
+                     nextInUse("memalign", __libc_memalign),
+                     nextInUse("aligned_alloc", __libc_memalign),
+                     nextInUse("posix_memalign", glibcPosixMemalign),
+                     nextInUse("valloc", __libc_valloc),
+                     nextInUse("pvalloc", __libc_pvalloc),
                      false};
   Found.IsGlibc = objectHolding(reinterpret_cast<void *>(Found.Malloc)).Start ==
                   objectHolding(gnu_get_libc_version()).Start;

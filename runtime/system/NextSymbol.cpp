@@ -19,10 +19,11 @@ bool isStaticallyLinked() {
                       [](const auto &H) { return H.p_type == PT_INTERP; });
 }
 
-void *findNextSymbol(const char *Name) {
+void *findNextSymbol(const char *Name, const char *Version) {
   if (isStaticallyLinked())
     return nullptr;
-  void *Found = dlsym(RTLD_NEXT, Name);
+  void *Found =
+      Version ? dlvsym(RTLD_NEXT, Name, Version) : dlsym(RTLD_NEXT, Name);
   // The first call hands the message over, and the second frees it.
   if (!Found && dlerror())
     dlerror();
@@ -34,10 +35,12 @@ LoadedObject objectHolding(const void *Address) {
   struct Search {
     uintptr_t Address;
     LoadedObject Found;
+    size_t Passed = 0;
   } State = {reinterpret_cast<uintptr_t>(Address), {}};
   dl_iterate_phdr(
       [](dl_phdr_info *Info, size_t, void *Opaque) {
-        LoadedObject Object = {UINTPTR_MAX, 0, Info->dlpi_name};
+        auto &State = *static_cast<Search *>(Opaque);
+        LoadedObject Object = {UINTPTR_MAX, 0, Info->dlpi_name, State.Passed++};
         for (const auto &H : std::span(Info->dlpi_phdr, Info->dlpi_phnum)) {
           if (H.p_type != PT_LOAD)
             continue;
@@ -45,7 +48,6 @@ LoadedObject objectHolding(const void *Address) {
           Object.Start = std::min(Object.Start, Start);
           Object.End = std::max(Object.End, Start + H.p_memsz);
         }
-        auto &State = *static_cast<Search *>(Opaque);
         if (State.Address < Object.Start || State.Address >= Object.End)
           return 0;
         State.Found = Object;

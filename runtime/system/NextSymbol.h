@@ -8,6 +8,7 @@
 #ifndef MEMPROF_RUNTIME_SYSTEM_NEXTSYMBOL_H
 #define MEMPROF_RUNTIME_SYSTEM_NEXTSYMBOL_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 namespace mprof::rt {
@@ -15,7 +16,7 @@ namespace mprof::rt {
 bool isStaticallyLinked();
 
 /// The definition that the program would have had without the runtime, or null.
-void *findNextSymbol(const char *Name);
+void *findNextSymbol(const char *Name, const char *Version = nullptr);
 
 template <class Function>
 Function *nextSymbol(const char *Name, Function *Fallback) {
@@ -27,12 +28,13 @@ Function *nextSymbol(const char *Name, Function *Fallback) {
 struct LoadedObject {
   uintptr_t Start = 0, End = 0;
   const char *Path = ""; ///< Empty for the executable.
+  size_t LoadOrder = 0;
 };
 
 LoadedObject objectHolding(const void *Address);
 
 /// The same with no lock, which a forked child may find held for good. Of the
-/// executable it may give only one segment.
+/// executable it may give only one segment, and it gives no order.
 LoadedObject objectHoldingAfterFork(const void *Address);
 
 /// Whether a function's address is that of a stub in the executable, as it is

@@ -3,6 +3,7 @@
 #include "system/ProcessInfo.h"
 
 #include "support/Files.h"
+#include "support/SystemCall.h"
 #include "support/Text.h"
 #include "system/Clock.h"
 
@@ -11,7 +12,6 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <time.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -82,7 +82,7 @@ const Name *commandLine() {
 }
 
 bool startedByBuildTool() {
-  uint64_t Pid = getppid();
+  uint64_t Pid = std::max(systemCall(SYS_getppid), 0L);
   for (int Shells = 0; Shells < 8 && Pid > 0; ++Shells) {
     const ProcessStatus Ancestor(Pid);
     if (Ancestor.isOneOf({"make", "gmake", "ninja", "ninja-build", "samu",
@@ -97,10 +97,14 @@ bool startedByBuildTool() {
   return false;
 }
 
+uint32_t pidNamespace() {
+  return static_cast<uint32_t>(identityOf("/proc/self/ns/pid").Inode);
+}
+
 uint64_t processStartUnixMicros() {
   const uint64_t BootMicros =
       microsOf(CLOCK_REALTIME) - microsOf(CLOCK_BOOTTIME);
-  return BootMicros + ProcessStatus(getpid()).startTicks() * 1'000'000 /
+  return BootMicros + ProcessStatus(processId()).startTicks() * 1'000'000 /
                           getauxval(AT_CLKTCK);
 }
 

@@ -21,6 +21,9 @@ const Name *commandLine();
 /// process, with at most shells in between.
 bool startedByBuildTool();
 
+/// The inode of the namespace that gave this process its id, or 0.
+uint32_t pidNamespace();
+
 /// When the process was created, which an `exec` does not change.
 uint64_t processStartUnixMicros();
 

@@ -8,7 +8,6 @@
 #ifndef MEMPROF_RUNTIME_SYSTEM_RUN_H
 #define MEMPROF_RUNTIME_SYSTEM_RUN_H
 
-#include "support/Files.h"
 #include "support/Text.h"
 #include "system/Options.h"
 
@@ -22,12 +21,12 @@ void shareRun();
 
 uint64_t runId();
 
-/// Expands `%p` and `%e`, and makes the path absolute and this process's own.
-void expandPath(const char *Pattern, Text &Path);
+/// Null when no profile is wanted.
+const char *profilePattern();
 
-/// Creates this process's profile, and leaves its path in `Path`, which holds
-/// PATH_MAX bytes. A failure with no error means that none is wanted.
-File createProfile(char *Path);
+/// Expands `%p` and `%e`, and makes the path absolute and the process `Pid`'s
+/// own. Returns whether the pid is part of it.
+bool expandPath(const char *Pattern, uint64_t Pid, Text &Path);
 
 } // namespace mprof::rt
 

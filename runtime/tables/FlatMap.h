@@ -2,6 +2,8 @@
 //
 // For data that does not last: an arena's live blocks, a report's rows. Not
 // thread-safe. It has no destructor, so that it can be a global: call `clear`.
+// A change that is cut short may lose or repeat an entry, but the map stays
+// usable.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,7 +12,9 @@
 
 #include "tables/InternTable.h"
 
+#include <span>
 #include <type_traits>
+#include <utility>
 
 namespace mprof::rt {
 
@@ -18,7 +22,7 @@ namespace mprof::rt {
 template <class Key, class Value> class FlatMap {
 public:
   Value *find(const Key &Wanted) const {
-    Slot *Found = Slots ? &slotFor(Wanted) : nullptr;
+    Slot *Found = Current ? &slotFor(*Current, Wanted) : nullptr;
     return Found && Found->Used ? &Found->Data : nullptr;
   }
 
@@ -26,19 +30,22 @@ public:
   Value *insert(const Key &Wanted) {
     if (Value *Known = find(Wanted))
       return Known;
-    if (2 * Count >= Capacity && !grow())
+    if (2 * size() >= slots().size() && !grow())
       return nullptr;
-    ++Count;
-    return &(slotFor(Wanted) = {Wanted, {}, true}).Data;
+    ++Current->Count;
+    Slot &Free = slotFor(*Current, Wanted);
+    Free = {Wanted, {}, false};
+    storeRelease(Free.Used, true);
+    return &Free.Data;
   }
 
   void erase(const Key &Wanted) {
     if (!find(Wanted))
       return;
-    --Count;
     // Later entries of the run move up, so that no gap hides them.
-    const size_t Mask = Capacity - 1;
-    size_t Gap = &slotFor(Wanted) - Slots;
+    Slot *Slots = slots().data();
+    const size_t Mask = Current->Capacity - 1;
+    size_t Gap = &slotFor(*Current, Wanted) - Slots;
     for (size_t I = (Gap + 1) & Mask; Slots[I].Used; I = (I + 1) & Mask) {
       if (((I - hash(Slots[I].Id)) & Mask) >= ((I - Gap) & Mask)) {
         Slots[Gap] = Slots[I];
@@ -46,29 +53,28 @@ public:
       }
     }
     Slots[Gap].Used = false;
+    storeRelease(Current->Count, Current->Count - 1);
   }
 
   template <class Visitor> void forEach(Visitor Visit) const {
-    for (size_t I = 0; I < Capacity; ++I)
-      if (Slots[I].Used)
-        Visit(Slots[I].Id, Slots[I].Data);
+    for (Slot &S : slots())
+      if (S.Used)
+        Visit(std::as_const(S.Id), S.Data);
   }
 
   /// Empties the map, and keeps its memory unless that was mostly unused.
   void reset() {
-    if (Capacity > InitialCapacity && Count < Capacity / 16)
+    if (slots().size() > InitialCapacity && size() < slots().size() / 16)
       clear();
-    for (size_t I = 0; I < Capacity; ++I)
-      Slots[I].Used = false;
-    Count = 0;
+    for (Slot &S : slots())
+      S.Used = false;
+    if (Current)
+      storeRelease(Current->Count, 0);
   }
 
-  void clear() {
-    unmapPages(Slots, Capacity * sizeof(Slot));
-    *this = {};
-  }
+  void clear() { replaceWith(nullptr); }
 
-  size_t size() const { return Count; }
+  size_t size() const { return Current ? Current->Count : 0; }
 
 private:
   static constexpr size_t InitialCapacity = 64;
@@ -79,6 +85,22 @@ private:
     bool Used;
   };
 
+  /// The slots follow.
+  struct Table {
+    size_t Capacity, Count;
+
+    Slot *slots() { return reinterpret_cast<Slot *>(this + 1); }
+  };
+
+  static size_t bytesFor(size_t Capacity) {
+    return sizeof(Table) + Capacity * sizeof(Slot);
+  }
+
+  std::span<Slot> slots() const {
+    return Current ? std::span(Current->slots(), Current->Capacity)
+                   : std::span<Slot>();
+  }
+
   static uint64_t hash(const Key &Id) {
     if constexpr (std::is_pointer_v<Key>)
       return hashOf(Id);
@@ -86,32 +108,35 @@ private:
       return Id.hash();
   }
 
-  Slot &slotFor(const Key &Wanted) const {
+  static Slot &slotFor(Table &In, const Key &Wanted) {
     for (size_t I = hash(Wanted);; ++I) {
-      Slot &At = Slots[I & (Capacity - 1)];
+      Slot &At = In.slots()[I & (In.Capacity - 1)];
       if (!At.Used || At.Id == Wanted)
         return At;
     }
   }
 
+  void replaceWith(Table *Fresh) {
+    Table *Old = Current;
+    storeRelease(Current, Fresh);
+    if (Old)
+      unmapPages(Old, bytesFor(Old->Capacity));
+  }
+
   bool grow() {
-    FlatMap Larger;
-    Larger.Capacity = Capacity ? 2 * Capacity : InitialCapacity;
-    Larger.Slots =
-        static_cast<Slot *>(mapPages(Larger.Capacity * sizeof(Slot)));
-    if (!Larger.Slots)
+    const size_t Capacity = Current ? 2 * Current->Capacity : InitialCapacity;
+    auto *Larger = static_cast<Table *>(mapPages(bytesFor(Capacity)));
+    if (!Larger)
       return false;
-    Larger.Count = Count;
-    forEach([&Larger](const Key &Id, const Value &Data) {
-      Larger.slotFor(Id) = {Id, Data, true};
+    *Larger = {Capacity, size()};
+    forEach([Larger](const Key &Id, const Value &Data) {
+      slotFor(*Larger, Id) = {Id, Data, true};
     });
-    clear();
-    *this = Larger;
+    replaceWith(Larger);
     return true;
   }
 
-  Slot *Slots = nullptr;
-  size_t Count = 0, Capacity = 0;
+  Table *Current = nullptr;
 };
 
 } // namespace mprof::rt

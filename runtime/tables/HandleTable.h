@@ -37,7 +37,7 @@ public:
     if (Entry *Found = entryOf(Open)) {
       storeRelaxed(Found->Serial, Found->Serial + 1);
       Found->NextClosed = Closed;
-      Closed = Found;
+      storeRelease(Closed, Found);
     }
   }
 

@@ -12,37 +12,45 @@
 
 #include <stdint.h>
 
-#include <algorithm>
+#include <bit>
 
 namespace mprof::rt {
 
+/// The objects lie in pages of doubling length, so growth copies nothing.
 template <class T> class IndexTable {
 public:
   /// Returns the object's number, from 1 up, or 0 when memory has run out.
   uint32_t add(T *Object) {
-    if (Count == Capacity) {
-      const uint32_t Larger = Capacity ? 2 * Capacity : 64;
-      auto *Copy = static_cast<T **>(allocateForever(Larger * sizeof(void *)));
-      if (!Copy)
-        return 0;
-      std::copy_n(Objects, Count, Copy);
-      storeRelease(Objects, Copy);
-      Capacity = Larger;
-    }
-    Objects[Count] = Object;
+    const unsigned Page = pageOf(Count);
+    if (!Pages[Page])
+      Pages[Page] = static_cast<T **>(
+          allocateForever((FirstPageLength << Page) * sizeof(void *)));
+    if (!Pages[Page])
+      return 0;
+    at(Count) = Object;
     storeRelease(Count, Count + 1);
     return Count;
   }
 
   /// Null for a number that `add` did not give.
-  T *find(uint64_t Index) const {
-    return Index - 1 < loadAcquire(Count) ? loadAcquire(Objects)[Index - 1]
-                                          : nullptr;
+  T *find(uint64_t Number) const {
+    return Number - 1 < loadAcquire(Count) ? at(Number - 1) : nullptr;
   }
 
 private:
-  T **Objects = nullptr;
-  uint32_t Count = 0, Capacity = 0;
+  static constexpr uint64_t FirstPageLength = 64;
+
+  static unsigned pageOf(uint64_t Index) {
+    return std::bit_width(Index / FirstPageLength + 1) - 1;
+  }
+
+  T *&at(uint64_t Index) const {
+    const unsigned Page = pageOf(Index);
+    return Pages[Page][Index + FirstPageLength - (FirstPageLength << Page)];
+  }
+
+  T **Pages[32] = {};
+  uint32_t Count = 0;
 };
 
 } // namespace mprof::rt

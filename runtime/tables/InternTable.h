@@ -4,14 +4,21 @@
 // A shared table needs the runtime lock. Each change is published with one
 // store, so the table is sound in a child that was forked in the middle of one.
 //
+// Rehashing a large table would stall one `malloc` for many milliseconds. So
+// the next table is filled a little at each insertion, and takes over when it
+// is complete.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef MEMPROF_RUNTIME_TABLES_INTERNTABLE_H
 #define MEMPROF_RUNTIME_TABLES_INTERNTABLE_H
 
 #include "support/Memory.h"
+#include "support/Support.h"
 
 #include <stdint.h>
+
+#include <algorithm>
 
 namespace mprof::rt {
 
@@ -34,13 +41,15 @@ public:
   T *intern(const T &Wanted) {
     if (T *Found = find(Wanted))
       return Found;
-    if ((!Current || Count >= Current->Mask / 2) && !grow())
+    if (!makeRoom())
       return nullptr;
     T *Copy = makeForever(Wanted);
-    if (Copy) {
-      ++Count;
-      __atomic_store_n(&slotFor(*Current, Wanted), Copy, __ATOMIC_RELEASE);
-    }
+    if (!Copy)
+      return nullptr;
+    ++Count;
+    if (Current->Larger)
+      slotFor(*Current->Larger, Wanted) = Copy;
+    storeRelease(slotFor(*Current, Wanted), Copy);
     return Copy;
   }
 
@@ -53,8 +62,15 @@ public:
   }
 
 private:
+  static constexpr size_t InitialCapacity = 64;
+
+  /// Copying starts when 7 slots in 16 are taken, and so is done at 8.
+  static constexpr size_t CopiedPerInsertion = 16;
+
   struct Slots {
     size_t Mask;
+    Slots *Larger;
+    size_t Copied; ///< `Larger` has all that the slots before this one have.
 
     T **slots() { return reinterpret_cast<T **>(this + 1); }
   };
@@ -67,15 +83,31 @@ private:
     }
   }
 
-  bool grow() {
-    const size_t Capacity = Current ? 2 * (Current->Mask + 1) : 64;
-    auto *Larger = static_cast<Slots *>(
+  static Slots *newSlots(size_t Capacity) {
+    auto *Fresh = static_cast<Slots *>(
         allocateForever(sizeof(Slots) + Capacity * sizeof(void *)));
-    if (!Larger)
+    if (Fresh)
+      Fresh->Mask = Capacity - 1;
+    keepStoresInOrder();
+    return Fresh;
+  }
+
+  bool makeRoom() {
+    if (!Current)
+      return (Current = newSlots(InitialCapacity));
+    Slots &Old = *Current;
+    const size_t Capacity = Old.Mask + 1;
+    if (Count < Capacity / 16 * 7)
+      return true;
+    if (!Old.Larger && !(Old.Larger = newSlots(2 * Capacity)))
       return false;
-    Larger->Mask = Capacity - 1;
-    forEach([Larger](T &Value) { slotFor(*Larger, Value) = &Value; });
-    __atomic_store_n(&Current, Larger, __ATOMIC_RELEASE);
+    const size_t End = std::min(Old.Copied + CopiedPerInsertion, Capacity);
+    for (size_t I = Old.Copied; I < End; ++I)
+      if (T *Value = Old.slots()[I])
+        slotFor(*Old.Larger, *Value) = Value;
+    storeRelease(Old.Copied, End);
+    if (End == Capacity)
+      storeRelease(Current, Old.Larger);
     return true;
   }
 

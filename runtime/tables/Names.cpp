@@ -2,6 +2,7 @@
 
 #include "tables/Names.h"
 
+#include "support/Lock.h"
 #include "tables/InternTable.h"
 
 #include <string.h>
@@ -30,7 +31,12 @@ const Name *internName(const char *Text) {
   return Text ? internName(std::string_view(Text)) : nullptr;
 }
 
+const Name *findName(std::string_view Text) {
+  return Names.find({Text, hashOfText(Text)});
+}
+
 const Name *internName(std::string_view Text) {
+  MEMPROF_ASSERT(RuntimeLock::isHeldByThisThread());
   const uint64_t Hash = hashOfText(Text);
   if (const Name *Known = Names.find({Text, Hash}))
     return Known;

@@ -35,6 +35,9 @@ struct Name {
 const Name *internName(const char *Text);
 const Name *internName(std::string_view Text);
 
+/// The same, but null for a name that is new.
+const Name *findName(std::string_view Text);
+
 } // namespace mprof::rt
 
 #endif // MEMPROF_RUNTIME_TABLES_NAMES_H

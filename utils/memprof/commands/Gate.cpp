@@ -10,10 +10,12 @@
 namespace mprof {
 
 void requireRecording(const Profile &P, const std::string &Prefix) {
-  if (!P.Run.Blind && !P.wasOff())
+  const bool SawNothing = P.Run.Blind || P.wasOff();
+  if (!SawNothing && !P.Run.Incomplete)
     return;
-  std::string Problem = Prefix + "cannot judge a limit, because the program's "
-                                 "allocations were not recorded";
+  std::string Problem = Prefix + "cannot judge a limit, because " +
+                        (SawNothing ? "" : "some of ") +
+                        "the program's allocations were not recorded";
   if (!P.Warnings.empty())
     Problem += ": " + llvm::join(P.Warnings, "; ");
   throw Failure(Problem);

@@ -7,7 +7,9 @@
 #include "file/Reader.h"
 #include "text/Failure.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -40,13 +42,24 @@ bool callsItself(const std::string &Process, uint32_t Pid) {
   return Ids.rsplit('\t').second == std::to_string(Pid);
 }
 
-/// Goes by the inode, since a container has its own paths.
-bool mapsFile(const std::string &Process, ino_t Inode) {
+/// Goes by the inode, since a container has its own paths. On overlayfs a
+/// mapping may show the inode of the file underneath, so the path counts too.
+bool mapsFile(const std::string &Process, ino_t Inode,
+              llvm::StringRef RealPath) {
   const std::string Maps = readIfAllowed(Process + "/maps");
   const std::string Word = ' ' + std::to_string(Inode) + ' ';
   return llvm::any_of(llvm::split(Maps, '\n'), [&](llvm::StringRef Line) {
-    return Line.contains(" rw-s ") && Line.contains(Word);
+    return Line.contains(" rw-s ") &&
+           (Line.contains(Word) || Line.substr(Line.find('/')) == RealPath);
   });
+}
+
+/// Whether each process of that pid namespace shows in our /proc.
+bool seesNamespace(uint32_t Namespace) {
+  constexpr ino_t Outermost = 0xeffffffc;
+  struct stat Own = {};
+  return stat("/proc/self/ns/pid", &Own) == 0 &&
+         (Own.st_ino == Namespace || Own.st_ino == Outermost);
 }
 
 bool isLocked(const std::string &Path) {
@@ -83,21 +96,26 @@ bool isBeingWritten(const std::string &Path) {
   if (!Header || stat(Path.c_str(), &Status) != 0 ||
       (Header->Flags & (format::Finished | format::Snapshot | format::Merged)))
     return false;
-  if (mapsFile(folderOf(Header->Pid), Status.st_ino))
+  llvm::SmallString<128> RealPath;
+  if (llvm::sys::fs::real_path(Path, RealPath))
+    return false;
+  if (mapsFile(folderOf(Header->Pid), Status.st_ino, RealPath))
     return true;
-  if (!isLocked(Path))
+  const bool IsLocked = isLocked(Path);
+  if (!IsLocked && !(Header->Flags & format::Unlocked))
     return false;
 
   // The lock is the writer's, unless all who are seen to hold it inherited it.
   bool SeesHeir = false;
   for (const std::string &Process : expandGlob("/proc/[0-9]*")) {
-    if (!mapsFile(Process, Status.st_ino))
+    if (!mapsFile(Process, Status.st_ino, RealPath))
       continue;
     if (callsItself(Process, Header->Pid))
       return true;
     SeesHeir = true;
   }
-  return !SeesHeir;
+  // With no lock to go by, a writer that is out of sight is taken to live.
+  return !SeesHeir && (IsLocked || !seesNamespace(Header->PidNamespace));
 }
 
 } // namespace mprof

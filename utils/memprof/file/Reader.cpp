@@ -104,6 +104,13 @@ std::string_view parseRecords(Cursor &In, uint64_t End, RecordParser &Parser) {
   return {};
 }
 
+/// The first runtimes said so only in words.
+bool tellsOfLoss(const std::string &Warning) {
+  return Warning.starts_with("the profile is full") ||
+         Warning.starts_with("cannot grow the profile") ||
+         Warning.starts_with("the profiler ran out of memory");
+}
+
 Profile parse(Cursor &In, const format::Header &Header, uint64_t FileBytes) {
   RecordParser Parser(Header, std::min(Header.UsedBytes, FileBytes));
   const std::string_view Problem = parseRecords(In, Header.UsedBytes, Parser);
@@ -112,6 +119,13 @@ Profile parse(Cursor &In, const format::Header &Header, uint64_t FileBytes) {
   const std::string Off = "recording was off (MEMPROF_SAMPLE=0)";
   if (P.wasOff() && !P.Run.Blind && std::ranges::count(P.Warnings, Off) == 0)
     P.Warnings.push_back(Off);
+  if (Header.Flags & format::LacksChild)
+    P.Warnings.push_back(
+        "a forked child could not write its profile, so its blocks are "
+        "missing; "
+        "put MEMPROF_OUTPUT where the children may create files");
+  P.Run.Incomplete |=
+      !Problem.empty() || std::ranges::any_of(P.Warnings, tellsOfLoss);
   if (!Problem.empty())
     P.Warnings.push_back("the profile is " + std::string(Problem) +
                          " at byte " + formatCount(In.offset()) + " of " +

@@ -229,6 +229,8 @@ void RecordParser::addHeader() {
                    (Header.Flags & format::Snapshot) != 0,
                    (Header.Flags & format::Merged) != 0,
                    (Header.Flags & format::Blind) != 0,
+                   (Header.Flags & (format::Incomplete | format::LacksChild)) !=
+                       0,
                    Header.System};
 
   std::string_view Lines(Header.Warnings,

@@ -155,7 +155,8 @@ private:
               (Run.GlibcHeap ? format::GlibcHeap : 0U) |
               (Run.Snapshot ? format::Snapshot : 0U) |
               (Run.Merged ? format::Merged : 0U) |
-              (Run.Blind ? format::Blind : 0U);
+              (Run.Blind ? format::Blind : 0U) |
+              (Run.Incomplete ? format::Incomplete : 0U);
     H.Pid = Run.Pid;
     H.RunId = Run.RunId;
     H.StartUnixMicros = Run.StartUnixMicros;

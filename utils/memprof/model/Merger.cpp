@@ -20,6 +20,7 @@ void Merger::addRun(const RunInfo &Next) {
     Run.GlibcHeap &= Next.GlibcHeap;
     Run.Snapshot &= Next.Snapshot;
     Run.Blind |= Next.Blind;
+    Run.Incomplete |= Next.Incomplete;
     using Stats = format::SystemStats;
     for (const auto Figure :
          {&Stats::HeapSys, &Stats::HeapInuse, &Stats::HeapIdle,

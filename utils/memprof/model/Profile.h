@@ -170,6 +170,7 @@ struct RunInfo {
   uint64_t SampleBytes = 1; ///< The latest rate. Each record has its own.
   bool Finished = false, GlibcHeap = false, Snapshot = false, Merged = false;
   bool Blind = false; ///< The runtime could not record, in any one process.
+  bool Incomplete = false; ///< Some blocks are missing, and a warning says why.
   format::SystemStats System = {};
 };
 

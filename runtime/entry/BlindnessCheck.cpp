@@ -1,6 +1,6 @@
 //===- BlindnessCheck.cpp - Whether malloc reaches the runtime ------------===//
 
-#include "hooks/BlindnessCheck.h"
+#include "entry/BlindnessCheck.h"
 
 #include "recorder/OwnHooks.h"
 #include "support/Warnings.h"

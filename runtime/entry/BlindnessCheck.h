@@ -1,7 +1,7 @@
 //===- BlindnessCheck.h - Whether malloc reaches the runtime ----*- C++ -*-===//
 
-#ifndef MEMPROF_RUNTIME_HOOKS_BLINDNESSCHECK_H
-#define MEMPROF_RUNTIME_HOOKS_BLINDNESSCHECK_H
+#ifndef MEMPROF_RUNTIME_ENTRY_BLINDNESSCHECK_H
+#define MEMPROF_RUNTIME_ENTRY_BLINDNESSCHECK_H
 
 namespace mprof::rt {
 
@@ -11,4 +11,4 @@ bool canSeeAllocations();
 
 } // namespace mprof::rt
 
-#endif // MEMPROF_RUNTIME_HOOKS_BLINDNESSCHECK_H
+#endif // MEMPROF_RUNTIME_ENTRY_BLINDNESSCHECK_H

@@ -1,10 +1,11 @@
-//===- StackGrowth.cpp - When and where a shadow stack grows --------------===//
+//===- StackCalls.cpp - What instrumented code asks about its stack -------===//
 //
 // This may run in a signal handler, in a resolver, or before start-up.
 //
 //===----------------------------------------------------------------------===//
 
 #include "counting/Threads.h"
+#include "recorder/Process.h"
 #include "stack/Contexts.h"
 #include "stack/Fibers.h"
 #include "support/Warnings.h"
@@ -56,20 +57,29 @@ void __mprof_new_fiber_stack(const void *End, size_t Bytes) {
 }
 
 bool __mprof_in_tail_loop() {
-  if (!hasShadowStack(__mprof_top))
-    return false;
-  Chunk *In = chunkBelow(__mprof_top);
   Slot *At = __mprof_top;
   for (int Seen = 0; Seen <= TailCallsInLoop; ++Seen) {
-    if (At == In->Slots) {
-      In = In->Outer;
-      if (!In)
-        return false;
-      At = In->end();
-    }
+    if (!(At = slotBelow(At)))
+      return false;
+    const Slot Call = loadRelaxed(*At);
+    const bool IsTailCall = holdsTypedTailCall(Call);
+    // An earlier round has found the loop already.
+    if (IsTailCall && Call & SizesChanged)
+      return true;
     // The top slot may be the caller's own, and hold any call.
-    if (--At; Seen > 0 && !holdsTypedTailCall(*At))
+    if (!IsTailCall && Seen > 0)
       return false;
   }
   return true;
+}
+
+void __mprof_sizes_change() {
+  if (Slot *OfCaller = slotBelow(__mprof_top))
+    storeRelaxed(*OfCaller, loadRelaxed(*OfCaller) | SizesChanged);
+}
+
+void __mprof_jumped_back() {
+  // A handler's own `setjmp` lies deeper than the runtime that it interrupted.
+  if (isBusy() && depthAt(__mprof_top) <= depthAt(Local.TopWhenBusy))
+    abandonRuntime();
 }

@@ -3,15 +3,18 @@
 #include "api/Stats.h"
 #include "api/TypedReport.h"
 #include "counting/Sampler.h"
-#include "hooks/BlindnessCheck.h"
+#include "entry/BlindnessCheck.h"
+#include "hooks/SandboxHooks.h"
 #include "profile/ProfileFile.h"
 #include "recorder/Process.h"
 #include "support/Lock.h"
+#include "support/Signals.h"
 #include "support/Warnings.h"
 #include "system/Clock.h"
 #include "system/Run.h"
 
-#include <signal.h>
+#include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 namespace mprof::rt {
@@ -23,36 +26,36 @@ atExit(void (*Handler)(void *), void *Argument,
 
 namespace {
 
-/// A handler that calls `exit` may have interrupted the allocator.
-bool mayBeInSignalHandler() {
-  sigset_t Blocked;
-  sigemptyset(&Blocked);
-  pthread_sigmask(SIG_BLOCK, nullptr, &Blocked);
-  return !sigisemptyset(&Blocked);
+bool isTerminal(int Descriptor) {
+  termios Settings;
+  return systemCall(SYS_ioctl, Descriptor, TCGETS, &Settings) == 0;
 }
 
 void finish(void *) {
+  removeUnusedProfiles();
   if (!hasOwnProfile())
     return;
   const bool InterruptsRuntime = isBusy();
   const BusyScope Running;
   format::Header &Header = profileHeader();
   Header.LatestMicros = nowMicros();
+  // A handler that calls `exit` may have interrupted the allocator.
   Header.System = systemStats(!mayBeInSignalHandler());
-  Header.Flags |= format::Finished;
+  setBits(Header.Flags, format::Finished);
   if (InterruptsRuntime)
     return;
   if (const char *Report = givenOptions().Report)
     writeTypedReportTo(Report);
   const RuntimeLock Locked;
   trimProfile();
-  if (profilePath() && isatty(STDERR_FILENO))
+  if (profilePath() && isTerminal(STDERR_FILENO))
     say("wrote ", profilePath());
 }
 
 /// Does what could deadlock or recurse inside `malloc`.
 [[gnu::constructor(101)]] void construct() {
   const BusyScope Running;
+  findNextSandboxFunctions();
   if (!startProcess())
     return;
   if (!canSeeAllocations())

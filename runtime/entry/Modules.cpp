@@ -1,23 +1,20 @@
-//===- Modules.cpp - Libraries that come and go ---------------------------===//
-//
-// The runtime copies what it needs from a module, but it finds those copies by
-// address, and the next library may get the same one.
-//
-//===----------------------------------------------------------------------===//
+//===- Modules.cpp - A module's first constructor and last destructor -----===//
 
-#include "counting/Threads.h"
 #include "recorder/Process.h"
-#include "stack/Contexts.h"
+#include "recorder/Unloading.h"
+#include "support/ThreadLocal.h"
 #include "support/Warnings.h"
-#include "system/NextSymbol.h"
+
+#include "memprof/abi.h"
 
 using namespace mprof;
 using namespace mprof::rt;
 
 void __mprof_module_loaded(uint32_t Version, const void *Address) {
+  const BusyScope Running;
+  forgetModulesUnder(Address);
   if (Version == abi::Version)
     return;
-  const BusyScope Running;
   startProcess();
   const char *Path = objectHolding(Address).Path;
   warnAloud(
@@ -36,9 +33,6 @@ void __mprof_module_unloading(const void *Address) {
   const BusyScope Running;
   const LoadedObject Module = objectHoldingAfterFork(Address);
   Exiting = !*Module.Path;
-  if (Exiting)
-    return;
-  forgetSlotsIn(Module.Start, Module.End);
-  forgetSitesIn(Module.Start, Module.End);
-  forgetCachedSitesIn(Module.Start, Module.End);
+  if (!Exiting)
+    noteUnloading(Module);
 }
