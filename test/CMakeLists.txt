@@ -13,10 +13,11 @@ find_program(MEMPROF_LIT NAMES lit lit.py llvm-lit NAMES_PER_DIR
   HINTS ${MEMPROF_LLVM_BIN} ${MEMPROF_LLVM_BIN}/../build/utils/lit)
 find_program(MEMPROF_FILECHECK FileCheck
   PATHS ${MEMPROF_LLVM_BIN} NO_DEFAULT_PATH)
+find_program(MEMPROF_SHFMT shfmt)
 
 set(have_test_tools OFF)
 if(Python3_FOUND AND GTest_FOUND AND MEMPROF_LIT AND MEMPROF_FILECHECK AND
-   MEMPROF_BUILD_TOOL)
+   MEMPROF_SHFMT AND MEMPROF_BUILD_TOOL)
   set(have_test_tools ON)
 endif()
 option(MEMPROF_BUILD_TESTS "Build the tests" ${have_test_tools})
@@ -26,7 +27,7 @@ if(NOT MEMPROF_BUILD_TESTS)
   return()
 elseif(NOT have_test_tools)
   message(FATAL_ERROR "The tests need MEMPROF_BUILD_TOOL, and Python 3.9, "
-    "GoogleTest, lit and FileCheck, which utils/check installs.")
+    "GoogleTest, lit, FileCheck and shfmt 3.6, which utils/check installs.")
 endif()
 
 set(CMAKE_UNITY_BUILD OFF)

@@ -3,12 +3,14 @@
 import os
 import sys
 
-import lit.formats
-
 source, build, llvm = config.memprof_source, config.memprof_build, config.llvm_bin
 
+sys.dont_write_bytecode = True
+sys.path.insert(0, f"{source}/test/harness")
+from strict_shell import StrictShellTest
+
 config.name = "MemProf"
-config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_format = StrictShellTest(config.shfmt)
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
 config.excludes = ["Inputs", "unit"]
 config.test_source_root = f"{source}/test"
@@ -51,6 +53,8 @@ config.substitutions += [
     ("%lib", f"{build}/lib"),
     ("%include", f"{source}/include"),
     ("%memprof", f"{build}/bin/memprof"),
+    ("%lit", f"{sys.executable} {config.lit}"),
+    ("%shfmt", config.shfmt),
     ("%python", sys.executable),
     ("%build", build),
     ("%checkout", source),

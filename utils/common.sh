@@ -114,3 +114,16 @@ build() {
   cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
     "${@:2}" >&2
 }
+
+# usage: refuse_skips JUNIT-FILE [TEST...]
+# Fails if CTest's results have a test that did not run, other than those named.
+refuse_skips() {
+  local skipped name unexpected=()
+  skipped=$(sed -nE \
+    's/.*<testcase name="([^"]*)".* status="(notrun|disabled)".*/\1/p' "$1") ||
+    die "cannot read the tests' results"
+  for name in $skipped; do
+    [[ " ${*:2} " == *" $name "* ]] || unexpected+=("$name")
+  done
+  ((${#unexpected[@]} == 0)) || die "skipped unexpectedly: ${unexpected[*]}"
+}

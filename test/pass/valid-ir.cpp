@@ -1,8 +1,16 @@
 // The IR is valid at every level, for awkward control flow and for other
 // targets, and no debug information appears that was not asked for.
 //
-// DEFINE: %{verify} = -std=c++20 -S -emit-llvm %s -o - | %opt -passes=verify -disable-output
-// RUN: for level in -O0 -O1 -O3 -Oz '-O2 -g' '-O2 -flto=thin' '-O2 -fsanitize=address'; do %cxx $level %{verify}; done
+// DEFINE: %{verify} = -std=c++20 -S -emit-llvm %s -o - | %opt -passes=verify -S -o %t.ll
+// RUN: for level in -O0 -O1 -O3 -Oz '-O2 -g' '-O2 -flto=thin'; do \
+// RUN:   %cxx $level %{verify}; \
+// RUN:   FileCheck %s --check-prefix=IR < %t.ll; \
+// RUN: done
+// IR: define {{.*}}switches
+// IR: __mprof_top
+// IR: define {{.*}}catches
+//
+// RUN: %cxx -O2 -fsanitize=address %{verify}
 // RUN: %cxx -O2 -std=c++20 --target=aarch64-linux-gnu -c %s -o %t.o
 // RUN: %cxx -O2 -std=c++20 -c %s -o %t.o
 // RUN: llvm-readelf --sections --symbols %t.o | FileCheck %s --implicit-check-not=.debug_

@@ -1,10 +1,12 @@
 // After `abort`, a segmentation fault or SIGKILL the profile is whole, and says
 // that the process did not finish.
 //
+// RUN: ulimit -c 0
+// RUN: dies() { if ./prog $1; then false; else test $? = $2; fi; }
 // DEFINE: %{opt} = -O0
 // DEFINE: %{check} = %fresh_folder \
 // DEFINE:   && %cc %{opt} %s -o prog \
-// DEFINE:   && (ulimit -c 0; ./prog abort; a=$?; ./prog segv; s=$?; ./prog kill; test "$a $s $?" = "134 139 137") \
+// DEFINE:   && dies abort 134 && dies segv 139 && dies kill 137 \
 // DEFINE:   && %expect %s profiles
 // RUN: %{check}
 // REDEFINE: %{opt} = -O2
