@@ -1,7 +1,8 @@
 # The parts of a prefix find each other by relative paths, so the layout is fixed
 # and does not follow GNUInstallDirs.
 
-install(TARGETS memprof_cc memprof_cxx DESTINATION bin)
+install(TARGETS memprof_cc memprof_cxx memprof_scan_deps memprof_ar memprof_ranlib
+  DESTINATION bin)
 install(TARGETS MemProf MemProfFrontend memprof_rt memprof_rt_static
   DESTINATION lib)
 install(FILES $<TARGET_FILE:memprof_rt_link>

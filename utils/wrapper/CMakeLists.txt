@@ -12,6 +12,7 @@ add_library(memprof_wrapper OBJECT
   Clang.cpp
   Command.cpp
   Invocation.cpp
+  Process.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/PluginDigest.cpp)
 target_link_libraries(memprof_wrapper PUBLIC memprof_options)
 set_property(SOURCE Clang.cpp PROPERTY COMPILE_DEFINITIONS
@@ -31,3 +32,18 @@ endfunction()
 
 memprof_add_wrapper(memprof_cc memprof-cc C)
 memprof_add_wrapper(memprof_cxx memprof-c++ Cxx)
+
+# CMake finds these by their names. Only its search for LTO's archiver tries the
+# version, so other archives are still made by the system's tools.
+function(memprof_add_companion target tool suffix)
+  add_executable(${target} Companion.cpp)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME memprof-${tool}${suffix})
+  target_compile_definitions(${target} PRIVATE MPROF_TOOL="${tool}")
+  target_link_libraries(${target} PRIVATE memprof_wrapper)
+  add_dependencies(memprof_cc ${target})
+  add_dependencies(memprof_cxx ${target})
+endfunction()
+
+memprof_add_companion(memprof_scan_deps clang-scan-deps "")
+memprof_add_companion(memprof_ar llvm-ar -${MEMPROF_LLVM_MAJOR})
+memprof_add_companion(memprof_ranlib llvm-ranlib -${MEMPROF_LLVM_MAJOR})

@@ -8,6 +8,8 @@
 
 #include "Clang.h"
 
+#include "Process.h"
+
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
@@ -60,6 +62,18 @@ Words findClang(Language Source) {
   if (access((Folder + VersionedName).c_str(), X_OK) == 0)
     return {Folder + (Source == Language::C ? "clang" : "clang++")};
   return checkedClang(VersionedName, Source);
+}
+
+std::string findLLVMTool(const std::string &Name) {
+  const std::string Clang = findProgram(findClang(Language::C).front());
+  const std::string Versioned = Name + "-" MPROF_LLVM_MAJOR;
+  // Links stay as they are, since llvm-ranlib knows itself by its name.
+  for (const std::string &Tool :
+       {Clang.substr(0, Clang.rfind('/') + 1) + Name, Versioned, Name})
+    if (!findProgram(Tool).empty())
+      return Tool;
+  throw std::runtime_error("there is no " + Name + " beside " + Clang +
+                           ", and no " + Versioned + " on the PATH");
 }
 
 } // namespace mprof::wrapper

@@ -18,6 +18,10 @@ enum class Language { C, Cxx };
 /// std::runtime_error that names the version needed.
 Words findClang(Language Source);
 
+/// Returns a command for a tool that comes with that Clang, such as `llvm-ar`.
+/// Throws a std::runtime_error that names it.
+std::string findLLVMTool(const std::string &Name);
+
 } // namespace mprof::wrapper
 
 #endif // MPROF_WRAPPER_CLANG_H
