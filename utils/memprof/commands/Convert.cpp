@@ -2,7 +2,8 @@
 
 #include "commands/Inputs.h"
 #include "commands/Printer.h"
-#include "file/Reader.h"
+#include "commands/Processes.h"
+#include "file/Output.h"
 #include "file/Writer.h"
 #include "text/Failure.h"
 #include "text/Note.h"
@@ -54,8 +55,7 @@ void noteCaveats(const Profile &P) {
 int runExport(const ExportFormat &Format, const ConvertOptions &Options) {
   if (Format.IsBinary)
     refuseTerminal(Options);
-  if (Options.Output != "-" && peekHeader(Options.Output))
-    throw Failure(Options.Output, "the output would replace the profile");
+  refuseToReplaceProfile(Options.Output);
 
   Profile P = loadProfiles(Options.Files);
   ExportOptions Chosen = Options;
@@ -74,6 +74,9 @@ int runExport(const ExportFormat &Format, const ConvertOptions &Options) {
 
 int runMerge(const ConvertOptions &Options) {
   refuseTerminal(Options);
+  if (Options.Output != "-" && isBeingWritten(Options.Output))
+    throw Failure(Options.Output,
+                  "the output would replace the profile of a running process");
   const Profile P = loadProfiles(Options.Files);
   writeOutput(Options.Output,
               [&](llvm::raw_ostream &Out) { writeProfile(P, Out); });

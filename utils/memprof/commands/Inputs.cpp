@@ -23,21 +23,41 @@ bool isCopy(const std::string &Path) {
   return Header && (Header->Flags & (format::Merged | format::Snapshot));
 }
 
+/// Whether it is a pipe, a device, a socket or a folder. Opening some of these
+/// waits for ever.
+bool isSpecial(const std::string &Path) {
+  return llvm::sys::fs::exists(Path) && !llvm::sys::fs::is_regular_file(Path);
+}
+
+void noteSkipped(const std::vector<std::string> &Files, const char *Reason) {
+  if (Files.empty())
+    return;
+  printNote("note: skipped " + Files.front() +
+            (Files.size() > 1
+                 ? " and " + formatCount(Files.size() - 1) + " more"
+                 : "") +
+            ", since " + Reason);
+}
+
 std::vector<std::string> listFolder(const std::string &Folder, bool IsQuiet) {
-  std::vector<std::string> Own, Copies;
-  for (std::string &File : expandGlob(escapeGlob(Folder) + "/*"))
-    if (File.ends_with(".mprof") || peekHeader(File))
+  std::vector<std::string> Own, Copies, Special;
+  for (std::string &File : expandGlob(escapeGlob(Folder) + "/*")) {
+    if (!File.ends_with(".mprof") && !peekHeader(File))
+      continue;
+    if (isSpecial(File))
+      Special.push_back(std::move(File));
+    else
       (isCopy(File) ? Copies : Own).push_back(std::move(File));
+  }
+  if (!IsQuiet)
+    noteSkipped(Special, "only regular files are read from a folder");
   if (Own.empty() && Copies.empty())
     throw Failure(Folder, "a folder with no profile in it");
   if (Own.empty())
     return Copies;
-  if (!Copies.empty() && !IsQuiet)
-    printNote(
-        "note: skipped " + Copies.front() +
-        (Copies.size() > 1 ? " and " + formatCount(Copies.size() - 1) + " more"
-                           : "") +
-        ", since a merged profile or a snapshot would count blocks twice");
+  if (!IsQuiet)
+    noteSkipped(Copies,
+                "a merged profile or a snapshot would count blocks twice");
   return Own;
 }
 

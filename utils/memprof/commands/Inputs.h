@@ -8,8 +8,8 @@
 namespace mprof {
 
 /// Replaces each folder by the profiles in it. Where processes' own profiles
-/// are among them, merged ones and snapshots are skipped, with a note unless
-/// quiet.
+/// are among them, merged ones and snapshots are skipped, and pipes and the
+/// like always are, with a note unless quiet.
 std::vector<std::string> listProfiles(const std::vector<std::string> &Paths,
                                       bool IsQuiet = false);
 

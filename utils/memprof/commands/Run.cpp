@@ -69,6 +69,34 @@ std::string globFor(llvm::StringRef Pattern) {
   return Glob + '*';
 }
 
+/// The first process's profile, unless its pid is a part of that.
+std::optional<std::string> knownPath(llvm::StringRef Pattern,
+                                     llvm::StringRef Program) {
+  std::string Path;
+  while (!Pattern.empty()) {
+    if (Pattern.starts_with("%p"))
+      return std::nullopt;
+    if (Pattern.consume_front("%e")) {
+      Path += llvm::sys::path::filename(Program);
+      continue;
+    }
+    Path += Pattern.front();
+    Pattern = Pattern.drop_front(Pattern.starts_with("%%") ? 2 : 1);
+  }
+  return Path;
+}
+
+void refuseReportOnProfile(const RunOptions &Options,
+                           const std::string &Pattern) {
+  if (Options.ReportPath.empty())
+    return;
+  refuseToReplaceProfile(Options.ReportPath);
+  if (const auto Future = knownPath(Pattern, Options.Command.front());
+      Future && wouldReplace(Options.ReportPath, *Future))
+    throw Failure(Options.ReportPath,
+                  "the report would replace the profile that this run writes");
+}
+
 uint64_t unixMicros() {
   using namespace std::chrono;
   return duration_cast<microseconds>(system_clock::now().time_since_epoch())
@@ -138,7 +166,11 @@ void report(const FoundProfiles &Found, const RunOptions &Options) {
   for (const FoundProfile &File : Found)
     Files.push_back(File.Path);
   const Profile P = loadProfiles(Files);
-  if (Options.ReportPath.empty()) {
+  const bool IsTaken = wouldReplaceProfile(Options.ReportPath);
+  if (IsTaken)
+    printNote(Options.ReportPath +
+              " has become a profile, so the report goes to standard error");
+  if (Options.ReportPath.empty() || IsTaken) {
     std::string Text;
     llvm::raw_string_ostream Out(Text);
     printReport(P, Options, Out, STDERR_FILENO);
@@ -171,6 +203,7 @@ int runProgram(const RunOptions &Options) {
   const bool UserChosePath = !Pattern.empty();
   if (!UserChosePath)
     Pattern = run::DefaultPattern;
+  refuseReportOnProfile(Options, Pattern);
   setenv(OutputVariable, Pattern.c_str(), /*overwrite=*/1);
   if (Options.SampleBytes)
     setenv("MEMPROF_SAMPLE", std::to_string(*Options.SampleBytes).c_str(), 1);

@@ -2,13 +2,17 @@
 
 #include "file/Output.h"
 
+#include "file/InputFile.h"
 #include "text/Failure.h"
 #include "text/Progress.h"
 #include "text/Units.h"
 
+#include "memprof/profile_format.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <unistd.h>
 
@@ -85,7 +89,41 @@ std::string followLinks(std::filesystem::path Path) {
   return Path;
 }
 
+/// One spelling of a name in a folder. A link of that name is not followed.
+std::filesystem::path entryOf(const std::filesystem::path &Path) {
+  std::error_code Error;
+  const auto Folder = std::filesystem::weakly_canonical(
+      std::filesystem::absolute(Path, Error).parent_path(), Error);
+  return Error ? Path : Folder / Path.filename();
+}
+
 } // namespace
+
+bool wouldReplaceProfile(const std::string &Path) {
+  if (Path == "-" || !fs::is_regular_file(Path))
+    return false;
+  char Start[sizeof format::Magic] = {};
+  try {
+    InputFile(Path).read(Start, sizeof Start);
+  } catch (const Failure &) {
+    // Another user's profile is not ours to read, but may be ours to replace.
+    return Path.ends_with(".mprof");
+  }
+  return std::ranges::equal(Start, format::Magic);
+}
+
+void refuseToReplaceProfile(const std::string &Path) {
+  if (wouldReplaceProfile(Path))
+    throw Failure(Path, "the output would replace the profile");
+}
+
+bool wouldReplace(const std::string &Path, const std::string &Future) {
+  // Devices and pipes are written through.
+  if (Path == "-" || (fs::exists(Path) && !fs::is_regular_file(Path)))
+    return false;
+  return entryOf(Path) == entryOf(Future) ||
+         entryOf(followLinks(Path)) == entryOf(Future);
+}
 
 void writeOutput(const std::string &Path,
                  llvm::function_ref<void(llvm::raw_ostream &)> Write) {

@@ -18,6 +18,16 @@ namespace mprof {
 void writeOutput(const std::string &Path,
                  llvm::function_ref<void(llvm::raw_ostream &)> Write);
 
+/// Whether writing to `Path` would destroy a profile, even one that this
+/// version cannot read.
+bool wouldReplaceProfile(const std::string &Path);
+/// Throws a Failure if it would.
+void refuseToReplaceProfile(const std::string &Path);
+
+/// Whether writing to `Path` would replace a file that is yet to be made at
+/// `Future`, in place of any link there.
+bool wouldReplace(const std::string &Path, const std::string &Future);
+
 } // namespace mprof
 
 #endif // MEMPROF_TOOL_FILE_OUTPUT_H
