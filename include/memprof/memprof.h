@@ -19,15 +19,8 @@
 
 #ifdef MEMPROF_DISABLE
 #define MEMPROF_API static __inline__ __attribute__((unused))
-#define MEMPROF_OR(...)                                                        \
-  {                                                                            \
-    __VA_ARGS__;                                                               \
-  }
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-parameter"
 #else
 #define MEMPROF_API __attribute__((visibility("default")))
-#define MEMPROF_OR(...) ;
 #endif
 
 /** Leaves a function uninstrumented. Its blocks still count, at its caller. */
@@ -41,8 +34,9 @@
 extern "C" {
 #endif
 
-/* Statistics. Under sampling, the counts are estimates. */
+/*--- Statistics -------------------------------------------------------------*/
 
+/** Under sampling, the counts are estimates. */
 typedef struct memprof_stats {
   uint64_t mallocs;       /**< Blocks ever allocated. */
   uint64_t frees;         /**< Blocks ever freed. */
@@ -64,18 +58,18 @@ typedef struct memprof_size_class {
   uint64_t frees;
 } memprof_size_class;
 
-MEMPROF_API void memprof_read_stats(memprof_stats *out)
-    MEMPROF_OR(if (out) __builtin_memset(out, 0, sizeof *out))
+/** Fills `out` with the figures of the whole process. It sums all records and
+    asks the allocator, so keep it out of inner loops. */
+MEMPROF_API void memprof_read_stats(memprof_stats *out);
 
-    /** Returns how many classes have been used, and fills `out` with them,
-        smallest first, only if they all fit. */
-    MEMPROF_API size_t
-    memprof_read_size_classes(memprof_size_class *out, size_t capacity)
-        MEMPROF_OR(return 0)
+/** Returns how many classes have been used, and fills `out` with them, smallest
+    first, only if they all fit. */
+MEMPROF_API size_t memprof_read_size_classes(memprof_size_class *out,
+                                             size_t capacity);
 
-    /* Records. What they point to lasts as long as the process. */
+/*--- Records ----------------------------------------------------------------*/
 
-    typedef struct memprof_frame {
+typedef struct memprof_frame {
   const char *function;
   const char *file; /**< Empty in code that was not rebuilt. */
   uint32_t line;
@@ -88,6 +82,8 @@ typedef struct memprof_label {
   const struct memprof_label *next;
 } memprof_label;
 
+/** The blocks of one allocator, stack, type, size class and set of labels. What
+    it points to lasts as long as the process. */
 typedef struct memprof_record {
   const char *allocator; /**< "heap", or an arena's name. */
   const char *type;      /**< NULL when unknown. */
@@ -103,119 +99,138 @@ typedef struct memprof_record {
 /** Returns the number of records, and fills `out` only if they all fit.
     Records with no live block count only with `include_freed`. */
 MEMPROF_API size_t memprof_read_records(memprof_record *out, size_t capacity,
-                                        int include_freed) MEMPROF_OR(return 0)
+                                        int include_freed);
 
-    /* Control. */
+/*--- Control ----------------------------------------------------------------*/
 
-    /** Sets the mean bytes between samples, as MEMPROF_SAMPLE does, for all
-        threads. Returns the rate before. */
-    MEMPROF_API uint64_t memprof_set_sample_bytes(uint64_t bytes)
-        MEMPROF_OR(return 0)
+/** Sets the mean bytes between samples, as MEMPROF_SAMPLE does, for all
+    threads. Returns the rate before. */
+MEMPROF_API uint64_t memprof_set_sample_bytes(uint64_t bytes);
 
-    /** While paused, no thread's allocations count; frees of counted blocks
-       still do. Pauses nest. */
-    MEMPROF_API void memprof_pause(void) MEMPROF_OR((void)0) MEMPROF_API
-    void memprof_resume(void) MEMPROF_OR((void)0)
+/** While paused, no thread's allocations count; frees of counted blocks still
+    do. Pauses nest. */
+MEMPROF_API void memprof_pause(void);
 
-    /** Writes a whole profile as of now. */
-    MEMPROF_API int memprof_write_snapshot(const char *path)
-        MEMPROF_OR(return 0)
+/** Ends one pause, whichever thread began it. */
+MEMPROF_API void memprof_resume(void);
 
-    /** Writes the typed report to a descriptor. */
-    MEMPROF_API int memprof_write_report(int fd) MEMPROF_OR(return 0)
+/** Writes a whole profile as of now. What was at `path` stays until the new
+    file is whole. The process's own profile is refused, with EBUSY. */
+MEMPROF_API int memprof_write_snapshot(const char *path);
 
-    /** Adds to a named counter, which the typed report prints. */
-    MEMPROF_API void memprof_count(const char *name, uint64_t events)
-        MEMPROF_OR((void)0)
+/** Writes the typed report to a descriptor, and leaves that open. */
+MEMPROF_API int memprof_write_report(int fd);
 
-    /* Regions and labels. They belong to the calling thread. */
+/** Adds to a named counter, which the typed report prints. The name is
+    copied. */
+MEMPROF_API void memprof_count(const char *name, uint64_t events);
 
-    /** Nested regions give the label region=outer/inner. */
-    MEMPROF_API void memprof_region_begin(const char *name)
-        MEMPROF_OR((void)0) MEMPROF_API void memprof_region_end(void)
-            MEMPROF_OR((void)0)
+/*--- Regions and labels -----------------------------------------------------*/
 
-    /** A thread's regions and labels. It never changes, needs no freeing, and
-       may go to another thread. NULL is the empty set. */
-    typedef struct memprof_labels memprof_labels;
+/** A thread's regions and labels. It never changes, needs no freeing, and may
+    go to another thread. NULL is the empty set. */
+typedef struct memprof_labels memprof_labels;
 
-/** Sets one label. A NULL value removes it. */
-MEMPROF_API void memprof_label_set(const char *key, const char *value)
-    MEMPROF_OR((void)0) MEMPROF_API const
-    memprof_labels *memprof_labels_get(void) MEMPROF_OR(return NULL)
-    /** Replaces the thread's regions and labels, and returns those before. */
-    MEMPROF_API const memprof_labels *memprof_labels_swap(
-        const memprof_labels *labels) MEMPROF_OR(return NULL)
+/** Labels what this thread allocates until the region ends. Nested regions give
+    the label region=outer/inner. The name is copied. */
+MEMPROF_API void memprof_region_begin(const char *name);
 
-    /* Arenas and pools. Their blocks stay out of the heap's totals. */
+/** Ends this thread's innermost region. */
+MEMPROF_API void memprof_region_end(void);
 
-    typedef struct memprof_arena memprof_arena;
+/** Sets one label of this thread. A NULL value removes it. Both strings are
+    copied. */
+MEMPROF_API void memprof_label_set(const char *key, const char *value);
 
-/** Records get allocator=name. */
+/** Returns this thread's regions and labels. */
+MEMPROF_API const memprof_labels *memprof_labels_get(void);
+
+/** Replaces this thread's regions and labels, and returns those before. */
+MEMPROF_API const memprof_labels *
+memprof_labels_swap(const memprof_labels *labels);
+
+/*--- Arenas and pools -------------------------------------------------------*/
+
+/** An allocator of the program's own. Its blocks stay out of the heap's
+    totals. */
+typedef struct memprof_arena memprof_arena;
+
+/** Records get allocator=name. Arenas of one kind and name share their records.
+    Both strings are copied. Returns NULL when there is no memory. */
 MEMPROF_API memprof_arena *memprof_arena_create(const char *kind,
-                                                const char *name)
-    MEMPROF_OR(return NULL) MEMPROF_API
-    void memprof_arena_note_alloc(memprof_arena *arena, void *block,
-                                  size_t size) MEMPROF_OR((void)0) MEMPROF_API
-    void memprof_arena_note_free(memprof_arena *arena, void *block)
-        MEMPROF_OR((void)0)
-    /** Frees all that is live in the arena. */
-    MEMPROF_API void memprof_arena_reset(memprof_arena *arena)
-        MEMPROF_OR((void)0)
-    /** Resets the arena and retires its handle. Its records stay. */
-    MEMPROF_API void memprof_arena_destroy(memprof_arena *arena)
-        MEMPROF_OR((void)0)
+                                                const char *name);
 
-    /* Scopes, for unit tests. A scope sees each heap block that the thread
-       which began it allocates, also under sampling or a pause. Scopes may
-       nest. */
+/** Counts a block that the arena hands out. A NULL block counts nothing. */
+MEMPROF_API void memprof_arena_note_alloc(memprof_arena *arena, void *block,
+                                          size_t size);
 
-    typedef struct memprof_scope memprof_scope;
+/** Counts the free of a block that was noted. A NULL block counts nothing. */
+MEMPROF_API void memprof_arena_note_free(memprof_arena *arena, void *block);
+
+/** Frees all that is live in the arena. */
+MEMPROF_API void memprof_arena_reset(memprof_arena *arena);
+
+/** Resets the arena and retires its handle. Its records stay. NULL is
+    ignored. */
+MEMPROF_API void memprof_arena_destroy(memprof_arena *arena);
+
+/*--- Scopes, for unit tests -------------------------------------------------*/
+
+/** Sees each heap block that the thread which began it allocates, also under
+    sampling or a pause. Scopes may nest. */
+typedef struct memprof_scope memprof_scope;
 
 typedef struct memprof_usage {
   uint64_t calls, bytes, peak_bytes, live_calls, live_bytes;
 } memprof_usage;
 
 /** Returns NULL when the runtime cannot see the program's allocations. */
-MEMPROF_API memprof_scope *memprof_scope_begin(void) MEMPROF_OR(return NULL)
-    /** `type` is a canonical name, or NULL for all blocks. */
-    MEMPROF_API int memprof_scope_read(const memprof_scope *scope,
-                                       const char *type, memprof_usage *out)
-        MEMPROF_OR(if (out) __builtin_memset(out, 0, sizeof *out); return 0)
-    /** Puts the stacks that allocated, or with `only_live` that still hold
-       blocks, into `text` as snprintf would, and returns their whole length. */
-    MEMPROF_API size_t
-    memprof_scope_describe(const memprof_scope *scope, const char *type,
-                           int only_live, char *text, size_t capacity)
-        MEMPROF_OR(if (text && capacity) *text = 0; return 0)
-    /** `MEMPROF_TYPED(T, memprof_typed_name())` is the canonical name of T, as
-       a string that lasts; or NULL in code that is not instrumented. */
-    MEMPROF_API const void *memprof_typed_name(void)
-        MEMPROF_OR(return NULL) MEMPROF_API
-    int memprof_scope_end(memprof_scope *scope) MEMPROF_OR(return 0)
+MEMPROF_API memprof_scope *memprof_scope_begin(void);
 
-    /* Fibers, for libraries other than ucontext and Boost.Context:
+/** Fills `out` with the scope's figures so far. `type` is a canonical name, or
+    NULL for all blocks. A scope that has ended gives EINVAL and zeros. */
+MEMPROF_API int memprof_scope_read(const memprof_scope *scope, const char *type,
+                                   memprof_usage *out);
 
-         void *state = memprof_fiber_leave();
-         switch_stacks(from, to);
-         memprof_fiber_return(state);
+/** Puts the stacks that allocated, or with `only_live` that still hold blocks,
+    into `text` as snprintf would, and returns their whole length. */
+MEMPROF_API size_t memprof_scope_describe(const memprof_scope *scope,
+                                          const char *type, int only_live,
+                                          char *text, size_t capacity);
 
-       The three belong in one function, and the switch must be assembly or
-       MEMPROF_NO_INSTRUMENT. A fiber that starts needs no call. */
+/** Ends the scope and retires its handle, so read it first. */
+MEMPROF_API int memprof_scope_end(memprof_scope *scope);
 
-    MEMPROF_API void *memprof_fiber_leave(void)
-        MEMPROF_OR(return NULL) MEMPROF_API
-    void memprof_fiber_return(void *state) MEMPROF_OR((void)0)
+/** `MEMPROF_TYPED(T, memprof_typed_name())` is the canonical name of T, as a
+    string that lasts; or NULL in code that is not instrumented. */
+MEMPROF_API const void *memprof_typed_name(void);
+
+/*--- Fibers -----------------------------------------------------------------*/
+
+/* For libraries other than ucontext and Boost.Context:
+
+     void *state = memprof_fiber_leave();
+     switch_stacks(from, to);
+     memprof_fiber_return(state);
+
+   The three belong in one function, and the switch must be assembly or
+   MEMPROF_NO_INSTRUMENT. A fiber that starts needs no call. */
+
+/** Puts this fiber's frames aside, just before a switch away from it. */
+MEMPROF_API void *memprof_fiber_leave(void);
+
+/** Takes them up again, on whichever thread the fiber now runs. `state` is what
+    memprof_fiber_leave returned, and serves once. */
+MEMPROF_API void memprof_fiber_return(void *state);
+
+#ifdef MEMPROF_DISABLE
+#include "disabled.h"
+#endif
+#undef MEMPROF_API
 
 #ifdef __cplusplus
 }
 #endif
-
-#ifdef MEMPROF_DISABLE
-#pragma GCC diagnostic pop
-#endif
-#undef MEMPROF_API
-#undef MEMPROF_OR
 
 /* NOLINTEND(modernize-*,readability-identifier-naming) */
 

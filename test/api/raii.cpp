@@ -4,7 +4,6 @@
 // RUN: %profile_test -O2 -std=c++17 -pthread
 // RUN: %plain_cxx -std=c++17 -Wall -Wextra -Werror -I%include -DMEMPROF_DISABLE %s -o %t.disabled
 // RUN: %t.disabled
-// RUN: %plain_cc -xc -std=c99 -pedantic -Wall -Wextra -Werror -DMEMPROF_DISABLE -fsyntax-only %include/memprof/memprof.h
 
 #include <memprof/memprof.hpp>
 

@@ -2,7 +2,7 @@
 # the CMake package and the pkg-config data. What is installed of it holds no
 # absolute path; only the links to the source tree's headers do.
 
-set(public_headers memprof.h memprof.hpp typed.h)
+set(public_headers disabled.h memprof.h memprof.hpp typed.h)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/memprof
                     ${PROJECT_BINARY_DIR}/lib/memprof/include)
