@@ -1,5 +1,5 @@
-# Each file is a lit test and a CTest test of its own, but for those in Inputs/
-# and in unit/, which make one GoogleTest program.
+# Each file is a lit test and a CTest test of its own, but for those in Inputs/,
+# in fuzz/, and in unit/, which make one GoogleTest program.
 
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
@@ -35,7 +35,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 file(GLOB_RECURSE lit_tests CONFIGURE_DEPENDS
   RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp *.ll *.test)
-list(FILTER lit_tests EXCLUDE REGEX "(^|/)(Inputs|unit)/")
+list(FILTER lit_tests EXCLUDE REGEX "(^|/)(Inputs|fuzz|unit)/")
 foreach(name IN LISTS lit_tests)
   add_test(NAME ${name}
     COMMAND ${Python3_EXECUTABLE} ${MEMPROF_LIT} --verbose --workers=1
@@ -44,7 +44,7 @@ foreach(name IN LISTS lit_tests)
     SKIP_REGULAR_EXPRESSION "UNSUPPORTED: MemProf ::" TIMEOUT 900)
 endforeach()
 
-add_subdirectory(../utils/memprof/testing tool-programs)
+add_subdirectory(fuzz)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(memprof_unit_tests ${unit_sources})

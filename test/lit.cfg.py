@@ -12,7 +12,7 @@ from strict_shell import StrictShellTest
 config.name = "MemProf"
 config.test_format = StrictShellTest(config.shfmt)
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
-config.excludes = ["Inputs", "unit"]
+config.excludes = ["Inputs", "fuzz", "unit"]
 config.test_source_root = f"{source}/test"
 config.test_exec_root = f"{build}/test"
 

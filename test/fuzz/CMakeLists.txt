@@ -1,9 +1,6 @@
-# Programs that test the tool. test/CMakeLists.txt adds this folder.
+# The tool's fuzzer, which tool/fuzz.test runs.
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
-
-add_executable(memprof-large-profile LargeProfile.cpp)
-target_link_libraries(memprof-large-profile PRIVATE memprof_tool)
 
 include(CheckCXXSourceCompiles)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr
@@ -21,7 +18,7 @@ endif()
 # Only the reader is compiled again, with coverage and checks. For a long run,
 # give the rest the same: -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address
 get_target_property(reader_sources memprof_tool READER_SOURCES)
-list(TRANSFORM reader_sources PREPEND ../)
+list(TRANSFORM reader_sources PREPEND ${PROJECT_SOURCE_DIR}/utils/memprof/)
 add_executable(memprof-fuzzer Fuzzer.cpp ${reader_sources})
 target_link_libraries(memprof-fuzzer PRIVATE memprof_tool)
 target_compile_options(memprof-fuzzer PRIVATE
