@@ -9,13 +9,15 @@
 #ifndef MEMPROF_RUN_VARIABLE_H
 #define MEMPROF_RUN_VARIABLE_H
 
+#include "memprof/options.h"
+
 #include <stdint.h>
 
 #include <string_view>
 
 namespace mprof::run {
 
-inline constexpr char DefaultPattern[] = "memprof.%e.%p.mprof";
+inline constexpr const char *DefaultPattern = option::Output.Default;
 
 /// FNV-1a.
 constexpr uint64_t hashOfPattern(std::string_view Pattern) {

@@ -41,63 +41,31 @@ const char *variable(const char *Key) {
   return Value && !Value->Text.empty() ? Value->Text.data() : nullptr;
 }
 
-/// `Letter` is lower-case, or punctuation.
-bool consume(std::string_view &From, char Letter) {
-  if (From.empty() || (From[0] != Letter && From[0] != Letter - 'a' + 'A'))
-    return false;
-  From.remove_prefix(1);
-  return true;
-}
-
-void skipBlanks(std::string_view &From) {
-  From.remove_prefix(std::min(From.find_first_not_of(" \t\r"), From.size()));
-}
-
 } // namespace
 
-std::optional<uint64_t> parseSize(std::string_view Size) {
-  skipBlanks(Size);
-  const size_t Length = Size.size();
-  auto Number = static_cast<double>(consumeNumber(Size));
-  if (Size.size() == Length)
-    return std::nullopt;
-  const bool HasFraction = consume(Size, '.');
-  if (HasFraction) {
-    const size_t Before = Size.size();
-    auto Fraction = static_cast<double>(consumeNumber(Size));
-    for (size_t Digits = Before - Size.size(); Digits > 0; --Digits)
-      Fraction /= 10;
-    Number += Fraction;
+void TextOption::read(const char *, const char *Value, Type &Into) {
+  Into = Value;
+}
+
+void RateOption::read(const char *Variable, const char *Value, Type &Into) {
+  const auto Bytes = sizes::parseBytes(Value, sizes::Rounding::Down);
+  if (!Bytes) {
+    say(Variable, "=", Value,
+        " is not a size such as 524288 or 512k; recording everything");
+    return;
   }
-  skipBlanks(Size);
-  const int Shift = consume(Size, 'k')   ? 10
-                    : consume(Size, 'm') ? 20
-                    : consume(Size, 'g') ? 30
-                                         : 0;
-  if (Shift)
-    consume(Size, 'i');
-  consume(Size, 'b');
-  skipBlanks(Size);
-  Number *= 1 << Shift;
-  if (!Size.empty() || (HasFraction && !Shift) || Number >= 0x1p63)
-    return std::nullopt;
-  return static_cast<uint64_t>(Number);
+  if (*Bytes > MaxSampleBytes)
+    say(Variable, "=", Value, " is too large; sampling every ",
+        uint64_t{MaxSampleBytes}, " bytes");
+  Into = std::min<uint64_t>(*Bytes, MaxSampleBytes);
 }
 
 Options readOptions() {
-  Options Read = {variable("MEMPROF_OUTPUT"), variable("MEMPROF_REPORT"),
-                  variable("MEMPROF_RUN")};
-  if (const char *Sample = variable("MEMPROF_SAMPLE")) {
-    const auto Bytes = parseSize(Sample);
-    if (!Bytes)
-      say("MEMPROF_SAMPLE=", Sample,
-          " is not a size such as 524288 or 512k; recording everything");
-    else if (*Bytes > MaxSampleBytes)
-      say("MEMPROF_SAMPLE=", Sample, " is too large; sampling every ",
-          uint64_t{MaxSampleBytes}, " bytes");
-    if (Bytes)
-      Read.SampleBytes = std::min<uint64_t>(*Bytes, MaxSampleBytes);
-  }
+  Options Read;
+#define MPROF_OPTION(Kind, Member, Variable, Default, Help)                    \
+  if (const char *Value = variable(Variable))                                  \
+    Kind::read(Variable, Value, Read.Member);
+#include "memprof/options.inc"
   return Read;
 }
 

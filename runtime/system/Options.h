@@ -3,30 +3,43 @@
 #ifndef MEMPROF_RUNTIME_SYSTEM_OPTIONS_H
 #define MEMPROF_RUNTIME_SYSTEM_OPTIONS_H
 
-#include <stdint.h>
+#include "memprof/sizes.h"
 
-#include <optional>
-#include <string_view>
+#include <stdint.h>
 
 namespace mprof::rt {
 
 /// The highest mean distance between samples, as in Go.
 inline constexpr uint32_t MaxSampleBytes = 0x7000000;
 
-/// The strings are copies, since a program may overwrite its environment.
+// The kinds of option in options.inc. `read` gets a value that is not empty.
+
+/// A copy, since a program may overwrite its environment. It is null when the
+/// variable is unset, so that its user can tell a default from a choice.
+struct TextOption {
+  using Type = const char *;
+  static constexpr Type unset(const char * /*Default*/) { return nullptr; }
+  static void read(const char *Variable, const char *Value, Type &Into);
+};
+
+/// A mean distance between samples, as a size.
+struct RateOption {
+  using Type = uint32_t;
+  static constexpr Type unset(const char *Default) {
+    return sizes::parseBytes(Default, sizes::Rounding::Down).value_or(1);
+  }
+  static void read(const char *Variable, const char *Value, Type &Into);
+};
+
 struct Options {
-  const char *Output = nullptr; ///< MEMPROF_OUTPUT
-  const char *Report = nullptr; ///< MEMPROF_REPORT
-  const char *Run = nullptr;    ///< MEMPROF_RUN, as in run_variable.h
-  uint32_t SampleBytes = 1;     ///< MEMPROF_SAMPLE
+#define MPROF_OPTION(Kind, Member, Variable, Default, Help)                    \
+  Kind::Type Member = Kind::unset(Default);
+#include "memprof/options.inc"
 };
 
 /// Says what is wrong with a value, and takes the default. A set-uid program
 /// gets the defaults.
 Options readOptions();
-
-/// Takes `524288`, `512k`, `512 KiB` or `0.5M`. Units are powers of 1024.
-std::optional<uint64_t> parseSize(std::string_view Size);
 
 } // namespace mprof::rt
 

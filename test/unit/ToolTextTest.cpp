@@ -6,6 +6,8 @@
 #include "text/Text.h"
 #include "text/Units.h"
 
+#include "memprof/sizes.h"
+
 #include <gtest/gtest.h>
 
 using namespace mprof;
@@ -29,6 +31,16 @@ TEST(Units, SizesParseAsPeopleTypeThem) {
   for (const char *Text : {"", "M", "-1", "1,5M", "1.5", "1..2k", "64X", "1e3",
                            "5%", "1 2", "1ib", "99999999T"})
     EXPECT_EQ(parseBytes(Text), std::nullopt) << Text;
+}
+
+TEST(Units, SizesAreExactToTheirLimit) {
+  EXPECT_EQ(parseBytes("18,446,744,073,709,551,615"), UINT64_MAX);
+  EXPECT_EQ(parseBytes("18446744073709551616"), std::nullopt);
+  EXPECT_EQ(parseBytes("16383.999999999999999p"), UINT64_MAX);
+  EXPECT_EQ(parseBytes("16383.9999999999999999p"), std::nullopt);
+  EXPECT_EQ(parseBytes("16384p"), std::nullopt);
+  EXPECT_EQ(parseBytes("1.7k"), 1741U);
+  EXPECT_EQ(sizes::parseBytes("1.7k", sizes::Rounding::Down), 1740U);
 }
 
 TEST(Units, CountsAreDecimal) {

@@ -6,6 +6,8 @@
 #include "text/Note.h"
 #include "text/Units.h"
 
+#include "memprof/options.h"
+
 #include "llvm/Config/llvm-config.h"
 
 using namespace mprof;
@@ -82,6 +84,20 @@ void addReportOptions(Command &C, ReportOptions &O) {
   addQuery(C, O);
 }
 
+std::string describeVariables() {
+  constexpr size_t HelpColumn = 26;
+  std::string Text = "Environment:";
+  for (const option::Option &O : option::All) {
+    std::string Name = std::string("  ") + O.Variable + ' ';
+    Name.resize(std::max(Name.size(), HelpColumn), ' ');
+    Text += '\n' + Name + O.Help;
+    if (*O.Default)
+      Text +=
+          '\n' + std::string(HelpColumn, ' ') + "(default: " + O.Default + ')';
+  }
+  return Text;
+}
+
 void addRun(ArgumentParser &Parser, RunOptions &O) {
   Command C = Parser.add(
       "run", "Run a program, then report on it and its children",
@@ -97,6 +113,7 @@ void addRun(ArgumentParser &Parser, RunOptions &O) {
   addSize(C, "--sample", O.SampleBytes,
           "Mean bytes between samples (default: 1, exact)");
   C.flag("--no-preload", O.NoPreload, "Do not preload the runtime");
+  C.addToFooter(describeVariables());
   addReportOptions(C, O);
 }
 

@@ -49,6 +49,10 @@ Words takeProgram(const CLI::App &App, Words FromDashes) {
 
 } // namespace
 
+void Command::addToFooter(const std::string &Text) {
+  App.footer(App.get_footer() + "\n\n" + Text);
+}
+
 void Command::flag(const char *Names, bool &Into, const char *Help) {
   App.add_flag_callback(Names, [&Into] { Into = true; }, Help)->group(Group);
 }

@@ -40,6 +40,9 @@ public:
   /// The heading under which --help lists the options that follow.
   void group(const char *Heading) { Group = Heading; }
 
+  /// A paragraph of --help, after the examples.
+  void addToFooter(const std::string &Text);
+
   void flag(const char *Names, bool &Into, const char *Help);
   void option(const Option &O, const std::string &Expected, const Setter &Set);
   /// `Set` gets the index of the name that was given.

@@ -11,7 +11,7 @@
 #include "text/Note.h"
 #include "text/Units.h"
 
-#include "memprof/run_variable.h"
+#include "memprof/options.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -28,7 +28,6 @@ namespace mprof {
 namespace {
 
 constexpr const char *RuntimeName = "libmemprof_rt.so";
-constexpr const char *OutputVariable = "MEMPROF_OUTPUT";
 
 void prependToList(const char *Variable, std::string Value) {
   if (const char *Rest = std::getenv(Variable); Rest && *Rest)
@@ -197,16 +196,17 @@ void report(const FoundProfiles &Found, const RunOptions &Options) {
 
 int runProgram(const RunOptions &Options) {
   std::string Pattern = Options.Output;
-  if (const char *Inherited = std::getenv(OutputVariable);
+  if (const char *Inherited = std::getenv(option::Output.Variable);
       Pattern.empty() && Inherited)
     Pattern = Inherited;
   const bool UserChosePath = !Pattern.empty();
   if (!UserChosePath)
-    Pattern = run::DefaultPattern;
+    Pattern = option::Output.Default;
   refuseReportOnProfile(Options, Pattern);
-  setenv(OutputVariable, Pattern.c_str(), /*overwrite=*/1);
+  setenv(option::Output.Variable, Pattern.c_str(), /*overwrite=*/1);
   if (Options.SampleBytes)
-    setenv("MEMPROF_SAMPLE", std::to_string(*Options.SampleBytes).c_str(), 1);
+    setenv(option::SampleBytes.Variable,
+           std::to_string(*Options.SampleBytes).c_str(), 1);
   if (!Options.NoPreload)
     preloadRuntime();
 

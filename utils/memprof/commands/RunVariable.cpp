@@ -23,7 +23,7 @@ void startRun(uint64_t Id, const std::string &Pattern) {
                             std::to_string(getpid()) + ':' +
                             std::to_string(run::hashOfPattern(Pattern)) + ':' +
                             (Error ? "." : Folder);
-  setenv("MEMPROF_RUN", Value.c_str(), /*overwrite=*/1);
+  setenv(option::Run.Variable, Value.c_str(), /*overwrite=*/1);
 }
 
 } // namespace mprof

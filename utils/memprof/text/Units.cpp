@@ -2,7 +2,7 @@
 
 #include "text/Units.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "memprof/sizes.h"
 
 #include <cmath>
 #include <cstdio>
@@ -22,52 +22,13 @@ std::string threeDigits(double Value) {
   return fixed(Value, Value >= 9.995 ? 1 : 2);
 }
 
-/// Takes `12`, `1.5` or `1,000` off the text, and the spaces around it.
-std::optional<long double> takeNumber(llvm::StringRef &Text) {
-  Text = Text.trim();
-  const llvm::StringRef Number =
-      Text.take_front(Text.find_first_not_of("0123456789.,_"));
-  Text = Text.drop_front(Number.size()).ltrim();
-
-  const auto [Whole, Fraction] = Number.split('.');
-  if ((Whole.empty() && Fraction.empty()) ||
-      Fraction.find_first_of(".,_") != llvm::StringRef::npos)
-    return std::nullopt;
-  // A separator must precede three digits, so `1,5` is not read as 15.
-  const bool IsGrouped = Whole.find_first_of(",_") != llvm::StringRef::npos;
-  long double Value = 0;
-  for (size_t At = 0; At < Whole.size(); ++At) {
-    const bool IsSeparator = Whole[At] == ',' || Whole[At] == '_';
-    if (IsSeparator != (IsGrouped && At > 0 && (Whole.size() - At) % 4 == 0))
-      return std::nullopt;
-    if (!IsSeparator)
-      Value = Value * 10 + (Whole[At] - '0');
-  }
-  long double Divisor = 1;
-  for (const char Digit : Fraction) {
+long double valueOf(sizes::Number Number) {
+  long double Value = Number.Whole, Divisor = 1;
+  for (const char Digit : Number.Fraction) {
     Value = Value * 10 + (Digit - '0');
     Divisor *= 10;
   }
   return Value / Divisor;
-}
-
-/// Takes `k`, `M` and so on off the text. Returns the power that it names.
-int takePrefix(llvm::StringRef &Text) {
-  int Power = 0;
-  for (const char *Prefix : {"k", "m", "g", "t", "p"}) {
-    ++Power;
-    if (Text.consume_front_insensitive(Prefix))
-      return Power;
-  }
-  return 0;
-}
-
-std::optional<uint64_t> scaled(long double Number, long double Base,
-                               int Power) {
-  const long double Value = std::round(Number * std::pow(Base, Power));
-  if (!(Value < 0x1p64L) || (Power == 0 && Value != Number))
-    return std::nullopt;
-  return static_cast<uint64_t>(Value);
 }
 
 } // namespace
@@ -119,42 +80,31 @@ std::string formatShare(uint64_t Part, uint64_t Whole) {
 }
 
 std::optional<uint64_t> parseBytes(std::string_view Text) {
-  llvm::StringRef Rest = Text;
-  const std::optional<long double> Number = takeNumber(Rest);
-  const int Power = takePrefix(Rest);
-  if (Power > 0)
-    Rest.consume_front_insensitive("i");
-  const std::string Unit = Rest.lower();
-  if (!Number ||
-      !(Unit.empty() || Unit == "b" || Unit == "byte" || Unit == "bytes"))
-    return std::nullopt;
-  return scaled(*Number, 1024, Power);
+  return sizes::parseBytes(Text, sizes::Rounding::Nearest);
 }
 
 std::optional<uint64_t> parseCount(std::string_view Text) {
-  llvm::StringRef Rest = Text;
-  const std::optional<long double> Number = takeNumber(Rest);
-  const int Power = takePrefix(Rest);
-  if (!Number || !Rest.empty())
+  const std::optional<sizes::Number> Number = sizes::takeNumber(Text);
+  const uint64_t Unit = sizes::takePrefix(Text, 1000);
+  if (!Number || !Text.empty())
     return std::nullopt;
-  return scaled(*Number, 1000, Power);
+  return sizes::scale(*Number, Unit, sizes::Rounding::Nearest);
 }
 
 std::optional<double> parsePercent(std::string_view Text) {
-  llvm::StringRef Rest = Text;
-  const std::optional<long double> Number = takeNumber(Rest);
-  if (!Number || Rest != "%")
+  const std::optional<sizes::Number> Number = sizes::takeNumber(Text);
+  if (!Number || Text != "%")
     return std::nullopt;
-  return static_cast<double>(*Number);
+  return static_cast<double>(valueOf(*Number));
 }
 
 std::optional<double> parseSeconds(std::string_view Text) {
-  llvm::StringRef Rest = Text;
-  const long double Number = takeNumber(Rest).value_or(0);
+  const long double Number =
+      valueOf(sizes::takeNumber(Text).value_or(sizes::Number()));
   const auto Seconds =
-      static_cast<double>(Rest == "ms" ? Number / 1000 : Number);
+      static_cast<double>(Text == "ms" ? Number / 1000 : Number);
   if (!(Seconds > 0 && Seconds <= 24 * 60 * 60) ||
-      !(Rest.empty() || Rest == "s" || Rest == "ms"))
+      !(Text.empty() || Text == "s" || Text == "ms"))
     return std::nullopt;
   return Seconds;
 }
