@@ -1,5 +1,4 @@
-# Includes run one way, from each of these folders to those before it:
-# model, text, file, analysis, export and html, commands.
+# docs/architecture.md gives the order of these folders.
 
 find_package(CLI11 CONFIG QUIET)
 find_package(ZLIB QUIET)
@@ -46,7 +45,6 @@ add_library(memprof_tool STATIC
   analysis/Suppressions.cpp
   commands/Advise.cpp
   commands/Check.cpp
-  commands/Child.cpp
   commands/Convert.cpp
   commands/Diff.cpp
   commands/Gate.cpp
@@ -56,7 +54,6 @@ add_library(memprof_tool STATIC
   commands/Processes.cpp
   commands/Report.cpp
   commands/Run.cpp
-  commands/RunVariable.cpp
   commands/Top.cpp
   export/Dhat.cpp
   export/Folded.cpp
@@ -77,6 +74,8 @@ add_library(memprof_tool STATIC
   model/Layout.cpp
   model/LibraryFrames.cpp
   model/Merger.cpp
+  process/Child.cpp
+  process/RunVariable.cpp
   text/JsonWriter.cpp
   text/Names.cpp
   text/Note.cpp
@@ -109,7 +108,7 @@ endif()
 target_link_libraries(memprof_tool PUBLIC ${llvm_libraries})
 target_link_options(memprof_tool INTERFACE LINKER:--gc-sections)
 
-add_executable(memprof Main.cpp commands/ArgumentParser.cpp)
+add_executable(memprof Main.cpp ArgumentParser.cpp)
 target_link_libraries(memprof PRIVATE memprof_tool CLI11::CLI11)
 target_compile_definitions(memprof PRIVATE MEMPROF_VERSION="${PROJECT_VERSION}")
 # Optimising CLI11 would take longer than all the parsing that it will ever do.

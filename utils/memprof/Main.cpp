@@ -1,6 +1,6 @@
 //===- Main.cpp - The command line of `memprof` ---------------------------===//
 
-#include "commands/ArgumentParser.h"
+#include "ArgumentParser.h"
 #include "commands/Commands.h"
 #include "html/Page.h"
 #include "text/Note.h"

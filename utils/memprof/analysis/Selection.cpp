@@ -66,6 +66,15 @@ void markFiles(const Profile &P, const std::string &Glob,
   }
 }
 
+/// For each stack, whether any of its frames is at a location that is marked.
+std::vector<bool> stacksThrough(const Profile &P,
+                                const std::vector<bool> &IsMarked) {
+  std::vector<bool> Passes(P.Stacks.size());
+  for (StackId Id = 1; Id < P.Stacks.size(); ++Id)
+    Passes[Id] = IsMarked[P.Stacks[Id].Location] || Passes[P.Stacks[Id].Caller];
+  return Passes;
+}
+
 } // namespace
 
 Counts sumOf(const RecordList &Records) {
@@ -73,14 +82,6 @@ Counts sumOf(const RecordList &Records) {
   for (const Record *R : Records)
     Sum += R->Figures;
   return Sum;
-}
-
-std::vector<bool> stacksThrough(const Profile &P,
-                                const std::vector<bool> &IsMarked) {
-  std::vector<bool> Passes(P.Stacks.size());
-  for (StackId Id = 1; Id < P.Stacks.size(); ++Id)
-    Passes[Id] = IsMarked[P.Stacks[Id].Location] || Passes[P.Stacks[Id].Caller];
-  return Passes;
 }
 
 std::vector<AllocatorId> findAllocators(const Profile &P,

@@ -30,10 +30,6 @@ using RecordList = std::vector<const Record *>;
 
 Counts sumOf(const RecordList &Records);
 
-/// For each stack, whether any of its frames is at a location that is marked.
-std::vector<bool> stacksThrough(const Profile &P,
-                                const std::vector<bool> &IsMarked);
-
 /// The heap alone, or all the arenas whose name matches.
 std::vector<AllocatorId> findAllocators(const Profile &P,
                                         const std::string &Glob);

@@ -1,12 +1,12 @@
 //===- Run.cpp - Runs a program and reports on it -------------------------===//
 
-#include "commands/Child.h"
 #include "commands/Commands.h"
 #include "commands/Inputs.h"
-#include "commands/RunVariable.h"
 #include "file/Glob.h"
 #include "file/Output.h"
 #include "file/Reader.h"
+#include "process/Child.h"
+#include "process/RunVariable.h"
 #include "text/Failure.h"
 #include "text/Note.h"
 #include "text/Units.h"

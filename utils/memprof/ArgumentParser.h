@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_TOOL_COMMANDS_ARGUMENTPARSER_H
-#define MEMPROF_TOOL_COMMANDS_ARGUMENTPARSER_H
+#ifndef MEMPROF_TOOL_ARGUMENTPARSER_H
+#define MEMPROF_TOOL_ARGUMENTPARSER_H
 
 #include "text/Failure.h"
 
@@ -104,4 +104,4 @@ private:
 
 } // namespace mprof
 
-#endif // MEMPROF_TOOL_COMMANDS_ARGUMENTPARSER_H
+#endif // MEMPROF_TOOL_ARGUMENTPARSER_H

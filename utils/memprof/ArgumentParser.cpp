@@ -1,6 +1,6 @@
 //===- ArgumentParser.cpp - Declares and parses arguments -----------------===//
 
-#include "commands/ArgumentParser.h"
+#include "ArgumentParser.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

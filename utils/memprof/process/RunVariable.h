@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_TOOL_COMMANDS_RUNVARIABLE_H
-#define MEMPROF_TOOL_COMMANDS_RUNVARIABLE_H
+#ifndef MEMPROF_TOOL_PROCESS_RUNVARIABLE_H
+#define MEMPROF_TOOL_PROCESS_RUNVARIABLE_H
 
 #include <cstdint>
 #include <string>
@@ -21,4 +21,4 @@ void startRun(uint64_t Id, const std::string &Pattern);
 
 } // namespace mprof
 
-#endif // MEMPROF_TOOL_COMMANDS_RUNVARIABLE_H
+#endif // MEMPROF_TOOL_PROCESS_RUNVARIABLE_H

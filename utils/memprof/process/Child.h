@@ -1,7 +1,7 @@
 //===- Child.h - Runs a program as if directly ------------------*- C++ -*-===//
 
-#ifndef MEMPROF_TOOL_COMMANDS_CHILD_H
-#define MEMPROF_TOOL_COMMANDS_CHILD_H
+#ifndef MEMPROF_TOOL_PROCESS_CHILD_H
+#define MEMPROF_TOOL_PROCESS_CHILD_H
 
 #include <functional>
 #include <string>
@@ -23,4 +23,4 @@ ChildOutcome runChild(const std::vector<std::string> &Command,
 
 } // namespace mprof
 
-#endif // MEMPROF_TOOL_COMMANDS_CHILD_H
+#endif // MEMPROF_TOOL_PROCESS_CHILD_H

@@ -1,6 +1,6 @@
 //===- Child.cpp - Runs a program as if directly --------------------------===//
 
-#include "commands/Child.h"
+#include "process/Child.h"
 
 #include <cerrno>
 #include <csignal>

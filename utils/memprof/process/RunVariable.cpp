@@ -1,6 +1,6 @@
 //===- RunVariable.cpp - Starts a run as the runtime would ----------------===//
 
-#include "commands/RunVariable.h"
+#include "process/RunVariable.h"
 
 #include "memprof/run_variable.h"
 
