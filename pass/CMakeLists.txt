@@ -1,33 +1,45 @@
+# What both halves of the plugin are compiled with. LLVM's and Clang's own
+# symbols stay undefined: the program that loads the plugin has them.
+add_library(memprof_plugin_options INTERFACE)
+target_include_directories(memprof_plugin_options INTERFACE .)
+target_link_libraries(memprof_plugin_options INTERFACE memprof_options memprof_llvm_headers)
+
+add_library(memprof_hint_encoding OBJECT encoding/HintEncoding.cpp)
+set_target_properties(memprof_hint_encoding PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+target_link_libraries(memprof_hint_encoding PRIVATE memprof_plugin_options)
+
 add_library(MemProf MODULE
-  Allocations.cpp
-  CallSelection.cpp
-  Descriptors.cpp
-  FrameNames.cpp
   FrontendLoader.cpp
-  HintAnnotations.cpp
-  HintEmitter.cpp
-  HintEncoding.cpp
-  HintMarks.cpp
-  HintsForLibraries.cpp
-  HintsFromDebugInfo.cpp
-  Hints.cpp
   Instrument.cpp
-  KnownCallees.cpp
-  Notifications.cpp
   Plugin.cpp
   Prepare.cpp
-  Regions.cpp
-  ReplacedNew.cpp
-  Resolvers.cpp
-  RuntimeCalls.cpp
-  ShadowStack.cpp
-  StackTop.cpp
-  TailCalls.cpp
+  hints/HintAnnotations.cpp
+  hints/HintEmitter.cpp
+  hints/HintMarks.cpp
+  hints/Hints.cpp
+  hints/HintsForLibraries.cpp
+  hints/HintsFromDebugInfo.cpp
+  instrument/Allocations.cpp
+  instrument/CallSelection.cpp
+  instrument/Descriptors.cpp
+  instrument/Notifications.cpp
+  instrument/ReplacedNew.cpp
+  instrument/Resolvers.cpp
+  instrument/ShadowStack.cpp
+  instrument/SlotRegions.cpp
+  instrument/StackTop.cpp
+  instrument/TailCalls.cpp
+  support/FrameNames.cpp
+  support/KnownCallees.cpp
+  support/RuntimeCalls.cpp
 )
 set_target_properties(MemProf PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
 target_compile_definitions(MemProf PRIVATE MEMPROF_VERSION="${PROJECT_VERSION}")
-# LLVM's own symbols come from the program that loads the plugin.
-target_link_libraries(MemProf PRIVATE memprof_options memprof_llvm_headers ${CMAKE_DL_LIBS})
+target_link_libraries(MemProf PRIVATE
+  memprof_plugin_options memprof_hint_encoding ${CMAKE_DL_LIBS})
 
 add_subdirectory(frontend)
 add_dependencies(MemProf MemProfFrontend)

@@ -1,13 +1,14 @@
 //===- Instrument.cpp - Instruments a module, function by function --------===//
 
-#include "CallSelection.h"
-#include "Descriptors.h"
-#include "Hints.h"
-#include "Notifications.h"
 #include "Passes.h"
-#include "ReplacedNew.h"
-#include "Resolvers.h"
-#include "ShadowStack.h"
+#include "hints/Hints.h"
+#include "instrument/CallSelection.h"
+#include "instrument/Descriptors.h"
+#include "instrument/Notifications.h"
+#include "instrument/ReplacedNew.h"
+#include "instrument/Resolvers.h"
+#include "instrument/ShadowStack.h"
+#include "support/Attributes.h"
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstrTypes.h"

@@ -3,8 +3,6 @@
 #ifndef MEMPROF_PASS_PASSES_H
 #define MEMPROF_PASS_PASSES_H
 
-#include "llvm/ADT/StringRef.h"
-
 namespace llvm {
 class Module;
 } // namespace llvm
@@ -16,12 +14,6 @@ void prepareModule(llvm::Module &M);
 
 /// Runs last: rewrites allocations and adds the shadow stack, at most once.
 void instrumentModule(llvm::Module &M);
-
-/// On a function that must stay as it is.
-inline constexpr llvm::StringLiteral SkipAttribute = "mprof-skip";
-
-/// On a call whose `nomerge` is ours, and may go once the call has its site.
-inline constexpr llvm::StringLiteral KeptApartAttribute = "mprof-kept-apart";
 
 } // namespace mprof::pass
 

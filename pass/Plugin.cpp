@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "LLVMCompat.h"
 #include "Passes.h"
+#include "support/LLVMCompat.h"
 
 #include "llvm/Passes/PassBuilder.h"
 

@@ -1,9 +1,10 @@
 //===- Prepare.cpp - Keeps names and calls through optimisation -----------===//
 
-#include "Hints.h"
-#include "KnownCallees.h"
 #include "Passes.h"
-#include "ReplacedNew.h"
+#include "hints/Hints.h"
+#include "instrument/ReplacedNew.h"
+#include "support/Attributes.h"
+#include "support/KnownCallees.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"

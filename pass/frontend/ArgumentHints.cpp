@@ -1,9 +1,9 @@
 //===- ArgumentHints.cpp - From a size's formula to a type ----------------===//
 
-#include "ArgumentHints.h"
+#include "frontend/ArgumentHints.h"
 
-#include "Callees.h"
-#include "TypeCatalog.h"
+#include "frontend/Callees.h"
+#include "frontend/TypeCatalog.h"
 
 using namespace clang;
 

@@ -8,8 +8,8 @@
 #ifndef MEMPROF_PASS_FRONTEND_ARGUMENTHINTS_H
 #define MEMPROF_PASS_FRONTEND_ARGUMENTHINTS_H
 
-#include "BlockFlow.h"
-#include "SizeFormula.h"
+#include "frontend/BlockFlow.h"
+#include "frontend/SizeFormula.h"
 
 #include "memprof/hint_abi.h"
 

@@ -1,9 +1,9 @@
 //===- BlockFlow.cpp - What a function does with its blocks ---------------===//
 
-#include "BlockFlow.h"
+#include "frontend/BlockFlow.h"
 
-#include "Callees.h"
-#include "TypeCatalog.h"
+#include "frontend/Callees.h"
+#include "frontend/TypeCatalog.h"
 
 #include "llvm/ADT/DenseSet.h"
 

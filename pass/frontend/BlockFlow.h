@@ -8,7 +8,7 @@
 #ifndef MEMPROF_PASS_FRONTEND_BLOCKFLOW_H
 #define MEMPROF_PASS_FRONTEND_BLOCKFLOW_H
 
-#include "FunctionBody.h"
+#include "frontend/FunctionBody.h"
 
 namespace mprof::frontend {
 

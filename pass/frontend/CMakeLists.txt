@@ -1,7 +1,5 @@
-# The Clang half of the plugin. Its Clang and LLVM symbols stay undefined: the
-# compiler that loads it has them.
+# The Clang half of the plugin.
 add_library(MemProfFrontend MODULE
-  ../HintEncoding.cpp
   ArgumentHints.cpp
   BlockFlow.cpp
   CallHints.cpp
@@ -14,11 +12,8 @@ add_library(MemProfFrontend MODULE
   StandardNodes.cpp
   TypeCatalog.cpp
   TypeNames.cpp)
-# It uses namespace llvm, and the rest namespace clang.
-set_source_files_properties(../HintEncoding.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(MemProfFrontend PRIVATE
-  memprof_options memprof_llvm_headers)
+  memprof_plugin_options memprof_hint_encoding)
 set_target_properties(MemProfFrontend PROPERTIES
   PREFIX ""
   CXX_VISIBILITY_PRESET hidden

@@ -1,10 +1,10 @@
 //===- CallHints.cpp - The hints of one function --------------------------===//
 
-#include "CallHints.h"
+#include "frontend/CallHints.h"
 
-#include "ArgumentHints.h"
-#include "Callees.h"
-#include "SizeAnalysis.h"
+#include "frontend/ArgumentHints.h"
+#include "frontend/Callees.h"
+#include "frontend/SizeAnalysis.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"

@@ -3,8 +3,8 @@
 #ifndef MEMPROF_PASS_FRONTEND_CALLHINTS_H
 #define MEMPROF_PASS_FRONTEND_CALLHINTS_H
 
-#include "FunctionBody.h"
-#include "TypeCatalog.h"
+#include "frontend/FunctionBody.h"
+#include "frontend/TypeCatalog.h"
 
 namespace mprof::frontend {
 

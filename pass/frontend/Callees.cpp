@@ -1,8 +1,8 @@
 //===- Callees.cpp - What is known of a called function -------------------===//
 
-#include "Callees.h"
+#include "frontend/Callees.h"
 
-#include "TypeCatalog.h"
+#include "frontend/TypeCatalog.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"

@@ -3,8 +3,8 @@
 #ifndef MEMPROF_PASS_FRONTEND_CALLEES_H
 #define MEMPROF_PASS_FRONTEND_CALLEES_H
 
-#include "../HintEncoding.h"
-#include "FunctionBody.h"
+#include "encoding/HintEncoding.h"
+#include "frontend/FunctionBody.h"
 
 namespace mprof::frontend {
 

@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "CallHints.h"
-#include "ClangCompat.h"
+#include "frontend/CallHints.h"
+#include "frontend/ClangCompat.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"

@@ -1,6 +1,6 @@
 //===- FunctionBody.cpp - An index of one function's code -----------------===//
 
-#include "FunctionBody.h"
+#include "frontend/FunctionBody.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"

@@ -8,7 +8,7 @@
 #ifndef MEMPROF_PASS_FRONTEND_FUNCTIONBODY_H
 #define MEMPROF_PASS_FRONTEND_FUNCTIONBODY_H
 
-#include "ReachingDefinitions.h"
+#include "frontend/ReachingDefinitions.h"
 
 #include "clang/AST/ExprCXX.h"
 

@@ -1,6 +1,6 @@
 //===- ReachingDefinitions.cpp - Where a local got its value --------------===//
 
-#include "ReachingDefinitions.h"
+#include "frontend/ReachingDefinitions.h"
 
 #include "clang/Analysis/CFG.h"
 #include "llvm/ADT/BitVector.h"

@@ -1,9 +1,9 @@
 //===- SizeAnalysis.cpp - From an expression to its formula ---------------===//
 
-#include "SizeAnalysis.h"
+#include "frontend/SizeAnalysis.h"
 
-#include "Callees.h"
-#include "TypeCatalog.h"
+#include "frontend/Callees.h"
+#include "frontend/TypeCatalog.h"
 
 using namespace clang;
 

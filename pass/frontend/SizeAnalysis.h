@@ -3,8 +3,8 @@
 #ifndef MEMPROF_PASS_FRONTEND_SIZEANALYSIS_H
 #define MEMPROF_PASS_FRONTEND_SIZEANALYSIS_H
 
-#include "FunctionBody.h"
-#include "SizeFormula.h"
+#include "frontend/FunctionBody.h"
+#include "frontend/SizeFormula.h"
 
 namespace mprof::frontend {
 

@@ -1,8 +1,8 @@
 //===- SizeFormula.cpp - An integer as a sum of terms ---------------------===//
 
-#include "SizeFormula.h"
+#include "frontend/SizeFormula.h"
 
-#include "TypeCatalog.h"
+#include "frontend/TypeCatalog.h"
 
 namespace mprof::frontend {
 namespace {

@@ -1,6 +1,6 @@
 //===- StandardNodes.cpp - The inner types of containers ------------------===//
 
-#include "StandardNodes.h"
+#include "frontend/StandardNodes.h"
 
 #include "clang/AST/DeclTemplate.h"
 

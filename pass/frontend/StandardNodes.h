@@ -3,7 +3,7 @@
 #ifndef MEMPROF_PASS_FRONTEND_STANDARDNODES_H
 #define MEMPROF_PASS_FRONTEND_STANDARDNODES_H
 
-#include "TypeNames.h"
+#include "frontend/TypeNames.h"
 
 namespace mprof::frontend {
 

@@ -1,9 +1,9 @@
 //===- TypeCatalog.cpp - Descriptors of the types of blocks ---------------===//
 
-#include "TypeCatalog.h"
+#include "frontend/TypeCatalog.h"
 
-#include "ClangCompat.h"
-#include "StandardNodes.h"
+#include "frontend/ClangCompat.h"
+#include "frontend/StandardNodes.h"
 
 #include "memprof/profile_format.h"
 

@@ -3,9 +3,9 @@
 #ifndef MEMPROF_PASS_FRONTEND_TYPECATALOG_H
 #define MEMPROF_PASS_FRONTEND_TYPECATALOG_H
 
-#include "../HintEncoding.h"
-#include "ClangCompat.h"
-#include "TypeNames.h"
+#include "encoding/HintEncoding.h"
+#include "frontend/ClangCompat.h"
+#include "frontend/TypeNames.h"
 
 namespace mprof::frontend {
 

@@ -1,8 +1,8 @@
 //===- TypeNames.cpp - Spelling types -------------------------------------===//
 
-#include "TypeNames.h"
+#include "frontend/TypeNames.h"
 
-#include "ClangCompat.h"
+#include "frontend/ClangCompat.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"

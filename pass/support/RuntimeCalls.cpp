@@ -1,8 +1,8 @@
 //===- RuntimeCalls.cpp - Calling the runtime from IR ---------------------===//
 
-#include "RuntimeCalls.h"
+#include "support/RuntimeCalls.h"
 
-#include "Passes.h"
+#include "support/Attributes.h"
 
 #include "llvm/IR/Module.h"
 

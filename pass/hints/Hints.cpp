@@ -5,11 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Hints.h"
+#include "hints/Hints.h"
 
-#include "FrameNames.h"
-#include "HintMarks.h"
-#include "HintSources.h"
+#include "hints/HintMarks.h"
+#include "hints/HintSources.h"
+#include "support/FrameNames.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,8 +1,8 @@
 //===- TailCalls.cpp - Calls that may become jumps ------------------------===//
 
-#include "TailCalls.h"
+#include "instrument/TailCalls.h"
 
-#include "StackTop.h"
+#include "instrument/StackTop.h"
 
 #include "memprof/abi.h"
 

@@ -1,8 +1,8 @@
-//===- Regions.cpp - The parts of a function that hold a slot -------------===//
+//===- SlotRegions.cpp - Where a function holds a slot --------------------===//
 
-#include "Regions.h"
+#include "instrument/SlotRegions.h"
 
-#include "KnownCallees.h"
+#include "support/KnownCallees.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -34,8 +34,8 @@ struct Head {
 using FirstCallMap = DenseMap<BasicBlock *, CallBase *>;
 
 /// An unsplit coroutine may suspend, and change threads, between any two calls.
-SmallVector<Region, 2> regionPerCall(ArrayRef<CallBase *> Calls) {
-  SmallVector<Region, 2> Regions;
+SmallVector<SlotRegion, 2> regionPerCall(ArrayRef<CallBase *> Calls) {
+  SmallVector<SlotRegion, 2> Regions;
   for (CallBase *Call : Calls) {
     BasicBlock *Block = Call->getParent()->splitBasicBlock(Call);
     if (!Call->isTerminator())
@@ -105,7 +105,8 @@ void hoistAllocasAbove(Instruction &Start) {
 
 } // namespace
 
-SmallVector<Region, 2> chooseRegions(Function &F, ArrayRef<CallBase *> Calls) {
+SmallVector<SlotRegion, 2> chooseSlotRegions(Function &F,
+                                             ArrayRef<CallBase *> Calls) {
   if (Calls.empty() || F.isPresplitCoroutine())
     return regionPerCall(Calls);
 
@@ -123,9 +124,9 @@ SmallVector<Region, 2> chooseRegions(Function &F, ArrayRef<CallBase *> Calls) {
       !hasUncontrolledEdges(F, Calls))
     Heads = cheapestHeads(F, Tree, FirstCalls);
 
-  SmallVector<Region, 2> Regions;
+  SmallVector<SlotRegion, 2> Regions;
   for (const auto [Head, IsRare] : Heads) {
-    auto &Blocks = Regions.emplace_back(Region{{}, IsRare}).Blocks;
+    auto &Blocks = Regions.emplace_back(SlotRegion{{}, IsRare}).Blocks;
     Tree.getDescendants(Head, Blocks);
     Instruction *Start = FirstCalls.lookup(Head);
     if (!Start)

@@ -1,8 +1,8 @@
 //===- Resolvers.cpp - Keeps ifunc resolvers uninstrumented ---------------===//
 
-#include "Resolvers.h"
+#include "instrument/Resolvers.h"
 
-#include "Passes.h"
+#include "support/Attributes.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"

@@ -1,6 +1,6 @@
 //===- HintAnnotations.cpp - From the front end's annotations to calls ----===//
 
-#include "HintSources.h"
+#include "hints/HintSources.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"

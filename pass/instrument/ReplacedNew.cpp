@@ -1,8 +1,8 @@
 //===- ReplacedNew.cpp - A program's own operator new and delete ----------===//
 
-#include "ReplacedNew.h"
+#include "instrument/ReplacedNew.h"
 
-#include "RuntimeCalls.h"
+#include "support/RuntimeCalls.h"
 
 #include "llvm/IR/InstIterator.h"
 

@@ -1,6 +1,6 @@
 //===- HintMarks.cpp - Keeping a hint with its call -----------------------===//
 
-#include "HintMarks.h"
+#include "hints/HintMarks.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"

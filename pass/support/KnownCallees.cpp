@@ -1,6 +1,6 @@
 //===- KnownCallees.cpp - What is known of library functions --------------===//
 
-#include "KnownCallees.h"
+#include "support/KnownCallees.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"

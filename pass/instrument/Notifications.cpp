@@ -1,8 +1,8 @@
 //===- Notifications.cpp - Tells the runtime of rare events ---------------===//
 
-#include "Notifications.h"
+#include "instrument/Notifications.h"
 
-#include "RuntimeCalls.h"
+#include "support/RuntimeCalls.h"
 
 #include "memprof/abi.h"
 

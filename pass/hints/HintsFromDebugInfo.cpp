@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "HintSources.h"
+#include "hints/HintSources.h"
 
 #include "memprof/profile_format.h"
 

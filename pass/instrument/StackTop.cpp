@@ -1,8 +1,8 @@
 //===- StackTop.cpp - The IR that reads and moves __mprof_top -------------===//
 
-#include "StackTop.h"
+#include "instrument/StackTop.h"
 
-#include "RuntimeCalls.h"
+#include "support/RuntimeCalls.h"
 
 #include "memprof/abi.h"
 

@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Hints.h"
+#include "hints/Hints.h"
 
-#include "HintMarks.h"
-#include "HintSources.h"
+#include "hints/HintMarks.h"
+#include "hints/HintSources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"

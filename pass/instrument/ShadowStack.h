@@ -9,8 +9,8 @@
 #ifndef MEMPROF_PASS_SHADOWSTACK_H
 #define MEMPROF_PASS_SHADOWSTACK_H
 
-#include "CallSelection.h"
-#include "Descriptors.h"
+#include "instrument/CallSelection.h"
+#include "instrument/Descriptors.h"
 
 namespace mprof::pass {
 

@@ -1,8 +1,8 @@
 //===- FrameNames.cpp - The names of functions and files ------------------===//
 
-#include "FrameNames.h"
+#include "support/FrameNames.h"
 
-#include "KnownCallees.h"
+#include "support/KnownCallees.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"

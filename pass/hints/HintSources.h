@@ -3,7 +3,7 @@
 #ifndef MEMPROF_PASS_HINTSOURCES_H
 #define MEMPROF_PASS_HINTSOURCES_H
 
-#include "HintEncoding.h"
+#include "encoding/HintEncoding.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

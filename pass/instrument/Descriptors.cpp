@@ -1,11 +1,11 @@
 //===- Descriptors.cpp - The constant data that describes calls -----------===//
 
-#include "Descriptors.h"
+#include "instrument/Descriptors.h"
 
-#include "CallSelection.h"
-#include "FrameNames.h"
-#include "Hints.h"
-#include "KnownCallees.h"
+#include "hints/Hints.h"
+#include "instrument/CallSelection.h"
+#include "support/FrameNames.h"
+#include "support/KnownCallees.h"
 
 #include "memprof/abi.h"
 

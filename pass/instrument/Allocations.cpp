@@ -1,9 +1,9 @@
 //===- Allocations.cpp - Rewrites direct calls of the allocators ----------===//
 
-#include "Allocations.h"
+#include "instrument/Allocations.h"
 
-#include "LLVMCompat.h"
-#include "RuntimeCalls.h"
+#include "support/LLVMCompat.h"
+#include "support/RuntimeCalls.h"
 
 #include "memprof/abi.h"
 

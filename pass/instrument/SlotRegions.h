@@ -1,4 +1,4 @@
-//===- Regions.h - The parts of a function that hold a slot -----*- C++ -*-===//
+//===- SlotRegions.h - Where a function holds a slot ------------*- C++ -*-===//
 //
 // A path that makes no call should not pay for the shadow stack. So a function
 // takes its slot in one or more regions: subtrees of the dominator tree, chosen
@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_REGIONS_H
-#define MEMPROF_PASS_REGIONS_H
+#ifndef MEMPROF_PASS_SLOTREGIONS_H
+#define MEMPROF_PASS_SLOTREGIONS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
@@ -20,7 +20,7 @@ class Function;
 
 namespace mprof::pass {
 
-struct Region {
+struct SlotRegion {
   /// The first dominates the others. The slot is taken where it starts.
   llvm::SmallVector<llvm::BasicBlock *, 8> Blocks;
   /// Its size matters more than its speed.
@@ -28,9 +28,9 @@ struct Region {
 };
 
 /// Returns disjoint regions that cover the reachable `Calls`. Splits blocks.
-llvm::SmallVector<Region, 2>
-chooseRegions(llvm::Function &F, llvm::ArrayRef<llvm::CallBase *> Calls);
+llvm::SmallVector<SlotRegion, 2>
+chooseSlotRegions(llvm::Function &F, llvm::ArrayRef<llvm::CallBase *> Calls);
 
 } // namespace mprof::pass
 
-#endif // MEMPROF_PASS_REGIONS_H
+#endif // MEMPROF_PASS_SLOTREGIONS_H

@@ -1,6 +1,6 @@
 //===- HintEncoding.cpp - Hints on their way to the pass ------------------===//
 
-#include "HintEncoding.h"
+#include "encoding/HintEncoding.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,12 +1,12 @@
 //===- CallSelection.cpp - Which calls go on the shadow stack -------------===//
 
-#include "CallSelection.h"
+#include "instrument/CallSelection.h"
 
-#include "Allocations.h"
-#include "Hints.h"
-#include "KnownCallees.h"
-#include "Passes.h"
-#include "TailCalls.h"
+#include "hints/Hints.h"
+#include "instrument/Allocations.h"
+#include "instrument/TailCalls.h"
+#include "support/Attributes.h"
+#include "support/KnownCallees.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "HintSources.h"
+#include "hints/HintSources.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,12 +1,12 @@
 //===- ShadowStack.cpp - Instruments one function's calls -----------------===//
 
-#include "ShadowStack.h"
+#include "instrument/ShadowStack.h"
 
-#include "Allocations.h"
-#include "KnownCallees.h"
-#include "Regions.h"
-#include "StackTop.h"
-#include "TailCalls.h"
+#include "instrument/Allocations.h"
+#include "instrument/SlotRegions.h"
+#include "instrument/StackTop.h"
+#include "instrument/TailCalls.h"
+#include "support/KnownCallees.h"
 
 #include "memprof/abi.h"
 
@@ -42,7 +42,7 @@ bool catchesEverything(const LandingPadInst &Pad) {
 class FrameInstrumenter {
 public:
   FrameInstrumenter(Function &F, ArrayRef<CallBase *> NeedSlot) : F(F) {
-    for (auto &[Blocks, IsRare] : chooseRegions(F, NeedSlot)) {
+    for (auto &[Blocks, IsRare] : chooseSlotRegions(F, NeedSlot)) {
       Instruction &Start = Blocks.front()->front();
       Value *Slot = IsRare ? takeSlotOutOfLine(Start) : takeSlot(Start);
       Blocks.front() = Start.getParent();

@@ -1,0 +1,18 @@
+//===- Attributes.h - The IR attributes that are ours -----------*- C++ -*-===//
+
+#ifndef MEMPROF_PASS_ATTRIBUTES_H
+#define MEMPROF_PASS_ATTRIBUTES_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace mprof::pass {
+
+/// On a function that must stay as it is.
+inline constexpr llvm::StringLiteral SkipAttribute = "mprof-skip";
+
+/// On a call whose `nomerge` is ours, and may go once the call has its site.
+inline constexpr llvm::StringLiteral KeptApartAttribute = "mprof-kept-apart";
+
+} // namespace mprof::pass
+
+#endif // MEMPROF_PASS_ATTRIBUTES_H
