@@ -16,6 +16,7 @@ add_library(MemProf MODULE
   Instrument.cpp
   Plugin.cpp
   Prepare.cpp
+  hints/CallMatching.cpp
   hints/HintAnnotations.cpp
   hints/HintEmitter.cpp
   hints/HintMarks.cpp

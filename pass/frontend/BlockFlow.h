@@ -8,7 +8,8 @@
 #ifndef MEMPROF_PASS_FRONTEND_BLOCKFLOW_H
 #define MEMPROF_PASS_FRONTEND_BLOCKFLOW_H
 
-#include "frontend/FunctionBody.h"
+#include "frontend/ArenaNotes.h"
+#include "frontend/Origins.h"
 
 namespace mprof::frontend {
 
@@ -33,12 +34,15 @@ struct BlockUses {
   bool IsKept = false;
   bool IsDereferenced = false;
   bool IsIndexed = false;
+  /// A budget ran out, so it may have uses that are not here.
+  bool IsIncomplete = false;
 };
 
 using UsesByCall = llvm::SmallDenseMap<const clang::Expr *, BlockUses>;
 
 /// Fills in the entry of each call in `Uses`.
-void traceBlocks(FunctionBody &Body, FunctionBodies &Bodies, UsesByCall &Uses);
+void traceBlocks(FunctionBody &Body, OriginFinder &Finder, ArenaNotes &Notes,
+                 UsesByCall &Uses);
 
 } // namespace mprof::frontend
 

@@ -1,14 +1,17 @@
 # The Clang half of the plugin.
 add_library(MemProfFrontend MODULE
+  ArenaNotes.cpp
   ArgumentHints.cpp
   BlockFlow.cpp
   CallHints.cpp
   Callees.cpp
   FrontendPlugin.cpp
   FunctionBody.cpp
+  Origins.cpp
   ReachingDefinitions.cpp
   SizeAnalysis.cpp
   SizeFormula.cpp
+  SoleStores.cpp
   StandardNodes.cpp
   TypeCatalog.cpp
   TypeNames.cpp)

@@ -16,20 +16,6 @@ using namespace clang;
 namespace mprof::frontend {
 namespace {
 
-/// Whether the last member is there to be overrun.
-bool hasTrailingArray(const ASTContext &Context, QualType Type) {
-  const RecordDecl *Record = Type->getAsRecordDecl();
-  if (!Record)
-    return false;
-  QualType Last;
-  for (const FieldDecl *Field : Record->getDefinition()->fields())
-    Last = Field->getType();
-  const ConstantArrayType *Array =
-      Last.isNull() ? nullptr : Context.getAsConstantArrayType(Last);
-  return Record->getDefinition()->hasFlexibleArrayMember() ||
-         (Array && Array->getZExtSize() <= 1);
-}
-
 /// The count that `new[]` puts before the elements, in the Itanium ABI.
 int64_t cookieOf(const ASTContext &Context, const CXXNewExpr &New) {
   const QualType Element = New.getAllocatedType();
@@ -51,6 +37,20 @@ bool isProduct(const SizeFormula &Size) {
          Size.Terms.front().Coefficient > 1;
 }
 
+/// `Count * sizeof(T)`, or a mere count. No cast of the block outranks these.
+bool isPlainArray(const SizeFormula &Size) {
+  return !Size.hasType() ||
+         (Size.Terms.size() == 1 && !Size.Terms.front().IsOffset &&
+          !Size.Constant && !Size.Slack);
+}
+
+constexpr const char *SizeOverBudget =
+    "its size is too complex for the analysis budget";
+constexpr const char *UsesOverBudget =
+    "its pointer's uses are too complex for the analysis budget";
+constexpr const char *TypeOverBudget =
+    "its type's name is too long for the analysis budget";
+
 /// A call that may yield a block, while its hint is put together.
 struct Candidate {
   CallFacts Facts;
@@ -58,6 +58,19 @@ struct Candidate {
   SmallVector<SizeFormula, 2> Sizes = {};
   bool NamesType = false;
   bool Forwards = false;
+  /// Set when a budget ran out: which, in words for the user.
+  const char *OverBudget = nullptr;
+
+  /// Drops all that was concluded, since what was not seen might overturn it.
+  void giveUp(const char *Why) {
+    OverBudget = Why;
+    Facts.Uses = {};
+    Facts.PassedAs = {};
+    Hint.Arguments.clear();
+    Hint.Types.clear();
+    Hint.Head.Cast = {};
+    NamesType = Forwards = false;
+  }
 
   bool anySize(bool (*Is)(const SizeFormula &)) const {
     return llvm::any_of(Sizes, Is);
@@ -76,9 +89,8 @@ struct Candidate {
 class HintFinder {
 public:
   HintFinder(FunctionBody &Body, Unit &Shared)
-      : Context(Body.Context), Body(Body), Bodies(Shared.Bodies),
-        Types(Shared.Types),
-        LocatesMacroArguments(Shared.LocatesMacroArguments) {}
+      : Context(Body.Context), Body(Body), Shared(Shared), Types(Shared.Types) {
+  }
 
   std::vector<pass::SourceCall> run() {
     UsesByCall Uses;
@@ -87,7 +99,7 @@ public:
         Uses.try_emplace(Site.Call);
     if (Uses.empty())
       return {};
-    traceBlocks(Body, Bodies, Uses);
+    traceBlocks(Body, Shared.Pointers, Shared.Notes, Uses);
 
     std::vector<pass::SourceCall> Calls;
     std::set<std::pair<uint32_t, uint32_t>> Wanted;
@@ -111,8 +123,7 @@ public:
 private:
   bool mayYieldBlock(const Expr &E) const {
     if (const auto *New = dyn_cast<CXXNewExpr>(&E))
-      return New->getOperatorNew() &&
-             !New->getOperatorNew()->isReservedGlobalPlacementOperator();
+      return New->getOperatorNew() && !isPlacement(*New);
     const auto *Call = dyn_cast<CallExpr>(&E);
     if (!Call || Body.NamedByUser.contains(Call))
       return true;
@@ -123,7 +134,7 @@ private:
       return true;
     return llvm::any_of(Callee.Parameters, isSizeLike) &&
            (Callee.Result->isPointerType() || Callee.outputParameter() ||
-            blockNotedBy(*Call, Bodies));
+            Shared.Notes.blockNotedBy(*Call));
   }
 
   void locate(const CallSite &Site, pass::SourceCall &Call) const {
@@ -131,8 +142,8 @@ private:
       return;
     const SourceManager &Sources = Context.getSourceManager();
     const PresumedLoc At = Sources.getPresumedLoc(
-        LocatesMacroArguments ? Sources.getFileLoc(Site.Location)
-                              : Site.Location);
+        Shared.LocatesMacroArguments ? Sources.getFileLoc(Site.Location)
+                                     : Site.Location);
     if (At.isInvalid())
       return;
     Call.Line = At.getLine();
@@ -160,16 +171,24 @@ private:
       return;
     }
 
-    Candidate Call = {{Context, Uses}};
-    if (Uses.IsPassedOn && Body.Function)
+    Candidate Call = {{Context, Uses.IsIncomplete ? BlockUses() : Uses}};
+    if (Call.Facts.Uses.IsPassedOn && Body.Function)
       Call.Facts.PassedAs = resultType();
     const auto *Plain = dyn_cast<CallExpr>(&E);
     if (Plain)
       addArguments(*Plain, Call);
     else
       addNew(cast<CXXNewExpr>(E), Call);
+    if (Call.OverBudget)
+      Call.giveUp(Call.OverBudget);
+    else if (Uses.IsIncomplete && !isTypedWhateverItsUses(E, Call))
+      Call.giveUp(UsesOverBudget);
     addCast(E, Call);
     addCaller(Call);
+    if (Call.OverBudget && !Call.NamesType) {
+      Out.WhyUntyped = Call.OverBudget;
+      return;
+    }
 
     const bool IsAllocator =
         Call.Hint.Head.SizeFactors || (Plain && hasAllocatorName(*Plain));
@@ -179,6 +198,32 @@ private:
       Out.Hint = encodeHint(Call.Hint);
     if (!Call.NamesType && IsAllocator && (IsRaw || Call.Hint.Head.SizeFactors))
       Out.WhyUntyped = whyUntyped(Call);
+  }
+
+  bool isTypedWhateverItsUses(const Expr &E, const Candidate &Call) const {
+    if (const auto *New = dyn_cast<CXXNewExpr>(&E))
+      return !mayStandInForMalloc(*New);
+    // Only a placement `new` outranks such a `sizeof`.
+    return !Body.HasPlacementNew && Call.anySize(hasRealType) &&
+           llvm::all_of(Call.Sizes, isPlainArray);
+  }
+
+  /// `new char[Size]`.
+  bool mayStandInForMalloc(const CXXNewExpr &New) const {
+    return New.getArraySize() &&
+           isByte(elementTypeOf(Context, New.getAllocatedType()));
+  }
+
+  std::optional<SizeFormula> read(const Expr &Size) const {
+    return formulaOf(Size, Body, Shared.Bodies, Shared.Constants);
+  }
+
+  abi::Relative<abi::Type> refer(QualType Type, Candidate &Call) {
+    const std::string Encoded = Types.describe(Type);
+    if (Encoded.empty())
+      Call.OverBudget = TypeOverBudget;
+    Call.NamesType = !Encoded.empty();
+    return Call.Hint.refer(Encoded);
   }
 
   pass::Hint hintForFrame(const CallExpr &Allocation) {
@@ -192,10 +237,8 @@ private:
   void addArgument(unsigned Index, ArgumentHint Argument, Candidate &Call) {
     abi::Argument &Facts = Argument.Facts;
     Facts.Index = static_cast<uint8_t>(Index);
-    if (!Argument.Of.isNull()) {
-      Facts.Of = Call.Hint.refer(Types.describe(Argument.Of));
-      Call.NamesType = true;
-    }
+    if (!Argument.Of.isNull())
+      Facts.Of = refer(Argument.Of, Call);
     Call.Forwards |= Facts.Factors != 0;
     if (Facts.Form != abi::Shape::Number || Facts.Factors)
       Call.Hint.Arguments.push_back(Facts);
@@ -219,8 +262,12 @@ private:
          llvm::enumerate(argumentsOf(E).take_front(abi::MaxArguments))) {
       if (!(Head.Callee >> Index & 1))
         continue;
-      SizeFormula Size = formulaOf(*Argument, Body, Bodies);
-      if (!Head.SizeFactors || Head.SizeFactors >> Index & 1)
+      const bool MayBeSize = !Head.SizeFactors || Head.SizeFactors >> Index & 1;
+      const std::optional<SizeFormula> Read = read(*Argument);
+      if (!Read && MayBeSize)
+        Call.OverBudget = SizeOverBudget;
+      SizeFormula Size = Read.value_or(SizeFormula::unknown());
+      if (MayBeSize)
         Call.Sizes.push_back(Size);
       else if (const std::optional<int64_t> Alignment = Size.fixedValue())
         Size = SizeFormula::number(*Alignment);
@@ -238,10 +285,13 @@ private:
 
     const SizeFormula One = formulaOfSizeof(Context, New.getAllocatedType());
     const Expr *Length = New.getArraySize().value_or(nullptr);
-    const SizeFormula Count =
-        Length ? formulaOf(*Length, Body, Bodies) : SizeFormula::number(1);
+    const std::optional<SizeFormula> Read =
+        Length ? read(*Length) : SizeFormula::number(1);
+    if (!Read && mayStandInForMalloc(New))
+      Call.OverBudget = SizeOverBudget;
+    const SizeFormula Count = Read.value_or(SizeFormula::unknown());
     const QualType Element = elementTypeOf(Context, New.getAllocatedType());
-    if (Length && isByte(Element) && addRawNew(One * Count, Element, Call))
+    if (mayStandInForMalloc(New) && addRawNew(One * Count, Element, Call))
       return;
 
     ArgumentHint Objects = {Element};
@@ -291,7 +341,7 @@ private:
       return abi::Fit::Array;
     if (Call.anySize(isMixed))
       return abi::Fit::Exact;
-    if (hasTrailingArray(Context, Type))
+    if (Types.hasTrailingArray(Type))
       return abi::Fit::Header;
     if (Call.anySize(hasRealType))
       return Type->isRecordType() || !Uses.Built.empty() ? abi::Fit::Header
@@ -311,8 +361,7 @@ private:
     std::optional<abi::Fit> Fit;
     if (!Type.isNull()) {
       Head.Flags |= abi::NamedByUser;
-      Fit =
-          hasTrailingArray(Context, Type) ? abi::Fit::Header : abi::Fit::Array;
+      Fit = Types.hasTrailingArray(Type) ? abi::Fit::Header : abi::Fit::Array;
     } else if (isa<CXXNewExpr>(E) && Call.NamesType) {
       return;
     } else if (Type = Call.Facts.pointee(); !Type.isNull()) {
@@ -326,9 +375,11 @@ private:
     }
     if (!Fit)
       return;
-    Head.Cast = Call.Hint.refer(Types.describe(Type));
+    const bool SizeNamesType = Call.NamesType;
+    Head.Cast = refer(Type, Call);
     Head.CastFit = *Fit;
-    Call.NamesType = true;
+    // A `sizeof` outranks a pointer, so it can do without it.
+    Call.NamesType |= SizeNamesType && !(Head.Flags & abi::NamedByUser);
   }
 
   void addCaller(Candidate &Call) const {
@@ -360,9 +411,8 @@ private:
 
   const ASTContext &Context;
   FunctionBody &Body;
-  FunctionBodies &Bodies;
+  Unit &Shared;
   TypeCatalog &Types;
-  bool LocatesMacroArguments;
 };
 
 } // namespace

@@ -3,15 +3,24 @@
 #ifndef MEMPROF_PASS_FRONTEND_CALLHINTS_H
 #define MEMPROF_PASS_FRONTEND_CALLHINTS_H
 
-#include "frontend/FunctionBody.h"
+#include "frontend/ArenaNotes.h"
+#include "frontend/ConstantFolder.h"
+#include "frontend/Origins.h"
 #include "frontend/TypeCatalog.h"
 
 namespace mprof::frontend {
 
 /// What the functions of one translation unit share.
 struct Unit {
+  Unit(const clang::ASTContext &Context, bool LocatesMacroArguments)
+      : Types(Context), Constants(Context),
+        LocatesMacroArguments(LocatesMacroArguments) {}
+
   FunctionBodies Bodies;
+  OriginFinder Pointers{Bodies};
+  ArenaNotes Notes{Bodies};
   TypeCatalog Types;
+  ConstantFolder Constants;
   bool LocatesMacroArguments; ///< See ClangCompat.h.
 };
 

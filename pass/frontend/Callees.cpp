@@ -13,8 +13,6 @@ using namespace clang;
 namespace mprof::frontend {
 namespace {
 
-constexpr llvm::StringLiteral NoteFunction = "memprof_arena_note_alloc";
-
 /// The C library's name for what may be a builtin.
 StringRef plainNameOf(const FunctionDecl *Function) {
   StringRef Name = nameOf(Function);
@@ -44,29 +42,6 @@ uint8_t bitFor(ParamIdx Parameter) {
 /// The function, or the variable or member that points to it.
 StringRef calleeNameOf(const CallExpr &Call) {
   return nameOf(dyn_cast_or_null<NamedDecl>(Call.getCalleeDecl()));
-}
-
-const Expr *blockNotedBy(const CallExpr &Call, FunctionBodies &Bodies,
-                         unsigned HelpersLeft) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  const ArrayRef<const Expr *> Arguments = argumentsOf(Call);
-  if (nameOf(Callee) == NoteFunction && Arguments.size() == 3)
-    return Arguments[1];
-  if (!Callee || !HelpersLeft || !Callee->getReturnType()->isVoidType())
-    return nullptr;
-  const FunctionBody *Helper = Bodies.find(Callee);
-  if (!Helper)
-    return nullptr;
-  for (const CallSite &Site : Helper->Calls) {
-    const auto *Inner = dyn_cast<CallExpr>(Site.Call);
-    const Expr *Block =
-        Inner ? blockNotedBy(*Inner, Bodies, HelpersLeft - 1) : nullptr;
-    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(
-        Block ? localNamedBy(Block->IgnoreParenCasts()) : nullptr);
-    if (Parameter && Parameter->getFunctionScopeIndex() < Arguments.size())
-      return Arguments[Parameter->getFunctionScopeIndex()];
-  }
-  return nullptr;
 }
 
 /// A part of the mangled name of a function that has no identifier.
@@ -227,17 +202,6 @@ const Expr *argumentRoundedBy(const CallExpr &Call) {
                  isSizeLike(Arguments.front()->getType())
              ? Arguments.front()
              : nullptr;
-}
-
-const Expr *blockNotedBy(const CallExpr &Call, FunctionBodies &Bodies) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  if (!Callee || Call.getNumArgs() < 2)
-    return nullptr;
-  // Most programs have never heard of it.
-  const IdentifierTable &Identifiers = Callee->getASTContext().Idents;
-  const bool MayHaveHelpers =
-      Identifiers.find(NoteFunction) != Identifiers.end();
-  return blockNotedBy(Call, Bodies, MayHaveHelpers ? 2 : 0);
 }
 
 pass::SourceCall identify(const Expr &Call) {

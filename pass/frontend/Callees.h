@@ -8,6 +8,8 @@
 
 namespace mprof::frontend {
 
+inline constexpr llvm::StringLiteral NoteFunction = "memprof_arena_note_alloc";
+
 /// Empty for null, and for an operator or a constructor.
 llvm::StringRef nameOf(const clang::NamedDecl *Declaration);
 
@@ -52,10 +54,6 @@ const clang::Expr *argumentReturnedBy(const clang::CallExpr &Call);
 
 /// The argument of a function such as `roundUp`, going by its name.
 const clang::Expr *argumentRoundedBy(const clang::CallExpr &Call);
-
-/// The block that `Call` notes in an arena, itself or by way of a helper.
-const clang::Expr *blockNotedBy(const clang::CallExpr &Call,
-                                FunctionBodies &Bodies);
 
 /// How the pass will recognise the call, apart from its location.
 pass::SourceCall identify(const clang::Expr &Call);

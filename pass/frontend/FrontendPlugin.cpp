@@ -37,7 +37,7 @@ class Annotator : public ASTConsumer, public ASTMutationListener {
 public:
   Annotator(ASTContext &Context, const CodeGenOptions &Options)
       : Context(Context),
-        Shared{{}, TypeCatalog(Context), locatesMacroArguments(Options)} {}
+        ForVariables(Context, locatesMacroArguments(Options)) {}
 
   ASTMutationListener *GetASTMutationListener() override { return this; }
 
@@ -66,6 +66,8 @@ public:
   void HandleTranslationUnit(ASTContext &) override {
     if (hasErrors())
       return;
+    // What was learnt before all templates had their bodies may not hold.
+    Unit Shared(Context, ForVariables.LocatesMacroArguments);
     for (FunctionDecl *Function : Reserved.takeVector()) {
       FunctionBody *Body = Shared.Bodies.find(Function);
       if (!Body)
@@ -118,14 +120,15 @@ private:
         Variable.hasConstantInitialization() || hasErrors())
       return;
     FunctionBody Initialiser(Variable);
-    const std::vector<pass::SourceCall> Calls = findHints(Initialiser, Shared);
+    const std::vector<pass::SourceCall> Calls =
+        findHints(Initialiser, ForVariables);
     if (!Calls.empty())
       hintsAttributeOf(Variable).setAnnotation(Context,
                                                encodeAnnotation(Calls));
   }
 
   ASTContext &Context;
-  Unit Shared;
+  Unit ForVariables;
   llvm::SetVector<FunctionDecl *> Reserved;
 };
 

@@ -2,6 +2,8 @@
 
 #include "frontend/FunctionBody.h"
 
+#include "frontend/Recursion.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtVisitor.h"
@@ -42,8 +44,13 @@ public:
   explicit Indexer(FunctionBody &Body) : Body(Body) {}
 
   void walk(const Stmt *S) {
-    if (S)
-      Visit(S);
+    if (!S)
+      return;
+    // Clang's graph takes a row of `case` labels in a loop.
+    const llvm::SaveAndRestore Inside(Nesting, Nesting + !isa<CaseStmt>(S));
+    if (Nesting > MaxNestingForGraph)
+      Body.Locals.doWithoutGraph();
+    recurse([&] { Visit(S); });
   }
 
   void VisitStmt(const Stmt *S) {
@@ -184,6 +191,7 @@ public:
   }
 
   void VisitCXXNewExpr(const CXXNewExpr *E) {
+    Body.HasPlacementNew |= isPlacement(*E);
     walk(E->getArraySize().value_or(nullptr));
     for (const Expr *Argument : E->placement_arguments())
       walkArgument(Argument, E->getExprLoc());
@@ -228,8 +236,10 @@ private:
     walk(E.getRHS());
     walk(E.getLHS());
     const VarDecl *Variable = localNamedBy(E.getLHS());
-    if (!Variable || Variable->getType()->isReferenceType())
+    if (!Variable || Variable->getType()->isReferenceType()) {
       Body.Stores.push_back(&E);
+      Body.Stored.add(E);
+    }
     if (Variable && E.isCompoundAssignmentOp())
       Body.Locals.add(*Variable, {Definition::Update, &E, &E});
     else if (Variable)
@@ -265,6 +275,7 @@ private:
 
   FunctionBody &Body;
   SourceLocation Inherited;
+  unsigned Nesting = 0;
 };
 
 } // namespace
@@ -303,6 +314,11 @@ const Expr *addressedBy(const Expr *E) {
   const auto *Address = dyn_cast<UnaryOperator>(E->IgnoreParenCasts());
   return Address && Address->getOpcode() == UO_AddrOf ? Address->getSubExpr()
                                                       : nullptr;
+}
+
+bool isPlacement(const CXXNewExpr &New) {
+  return New.getOperatorNew() &&
+         New.getOperatorNew()->isReservedGlobalPlacementOperator();
 }
 
 ArrayRef<const Expr *> argumentsOf(const CallExpr &Call) {

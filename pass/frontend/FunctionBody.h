@@ -8,7 +8,9 @@
 #ifndef MEMPROF_PASS_FRONTEND_FUNCTIONBODY_H
 #define MEMPROF_PASS_FRONTEND_FUNCTIONBODY_H
 
+#include "frontend/Budget.h"
 #include "frontend/ReachingDefinitions.h"
+#include "frontend/SoleStores.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -31,6 +33,9 @@ const clang::Expr *unwrap(const clang::Expr &E);
 /// For `&X` under any casts, `X`.
 const clang::Expr *addressedBy(const clang::Expr *E);
 
+/// Whether it is the standard `new (Address) T`, which allocates nothing.
+bool isPlacement(const clang::CXXNewExpr &New);
+
 /// A call's arguments without the object, so that they match the parameters.
 llvm::ArrayRef<const clang::Expr *> argumentsOf(const clang::CallExpr &Call);
 
@@ -41,6 +46,9 @@ struct FunctionBody {
   const clang::ASTContext &Context;
   const clang::FunctionDecl *Function; ///< Null for an initialiser.
   ReachingDefinitions Locals;
+  SoleStores Stored;
+  Budget PointerSteps = PointerBudget;
+  Budget SizeSteps = SizeBudget;
 
   std::vector<CallSite> Calls;
   /// The operands of `return`.
@@ -57,6 +65,7 @@ struct FunctionBody {
   llvm::SmallDenseMap<const clang::Expr *, clang::QualType> NamedByUser;
   /// The call that allocates a coroutine's frame.
   const clang::Expr *FrameAllocation = nullptr;
+  bool HasPlacementNew = false;
 };
 
 /// Indexes each function of a translation unit at most once.

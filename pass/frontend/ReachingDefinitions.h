@@ -10,7 +10,9 @@
 
 #include "clang/AST/Expr.h"
 
+#include <forward_list>
 #include <memory>
+#include <optional>
 
 namespace mprof::frontend {
 
@@ -29,7 +31,8 @@ struct Definition {
   const clang::Expr *At; ///< Where it takes effect.
 };
 
-using Definitions = llvm::SmallVector<const Definition *, 2>;
+/// Valid as long as the ReachingDefinitions that gave it.
+using Definitions = llvm::ArrayRef<const Definition *>;
 
 class ReachingDefinitions {
 public:
@@ -37,22 +40,27 @@ public:
   ~ReachingDefinitions();
 
   /// All definitions are added before any is asked for.
-  void add(const clang::VarDecl &Variable, Definition New) {
-    ByVariable[&Variable].push_back(New);
-  }
+  void add(const clang::VarDecl &Variable, Definition New);
+
+  /// Makes `reaching` give up where it would need the graph.
+  void doWithoutGraph() { MayBuildGraph = false; }
 
   Definitions allOf(const clang::VarDecl &Variable) const;
 
-  /// Those whose value `Use` may read.
-  Definitions reaching(const clang::VarDecl &Variable, const clang::Expr &Use);
+  /// Those whose value `Use` may read. Nothing when the budget ran out.
+  std::optional<Definitions> reaching(const clang::VarDecl &Variable,
+                                      const clang::Expr &Use);
 
 private:
-  struct Graph;
+  class Graph;
 
   const clang::FunctionDecl *Function;
-  llvm::DenseMap<const clang::VarDecl *, llvm::SmallVector<Definition, 1>>
+  std::forward_list<Definition> Storage;
+  llvm::DenseMap<const clang::VarDecl *,
+                 llvm::SmallVector<const Definition *, 1>>
       ByVariable;
   std::unique_ptr<Graph> Flow;
+  bool MayBuildGraph = true;
 };
 
 } // namespace mprof::frontend

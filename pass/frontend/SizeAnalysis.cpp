@@ -10,8 +10,10 @@ using namespace clang;
 namespace mprof::frontend {
 namespace {
 
-/// These keep the analysis of any one argument cheap.
-constexpr unsigned MaxSteps = 1000;
+/// The steps of one Reading. They also bound its recursion.
+constexpr Budget StepsForEachPath(1000), StepsForEachDefinition(2000);
+
+// What may still be a size function, such as `sizeOfTable(Count)`.
 constexpr unsigned MaxCallDepth = 4;
 constexpr size_t MaxCallsInSizeFunction = 12;
 
@@ -67,11 +69,35 @@ std::optional<BinaryOperatorKind> checkedOperation(const CallExpr &Call) {
   return Name.contains("add") ? std::optional(BO_Add) : std::nullopt;
 }
 
+/// One attempt to read a size.
+struct Reading {
+  enum Kind : uint8_t {
+    /// Follows each path to the size, and each loop twice. Ten statements like
+    /// `if (C) Size += N;` make a thousand paths.
+    EachPath,
+    /// Reads each definition once. What a loop feeds back is unknown.
+    EachDefinition,
+  };
+
+  Kind Follows;
+  Budget OwnSteps;
+  Budget &StepsOfFunction;
+  FunctionBodies &Bodies;
+  ConstantFolder &Constants;
+  bool RanOut = false;
+  /// It met the `sizeof` or `offsetof` of something other than bytes.
+  bool SawRealType = false;
+
+  bool step() {
+    RanOut = RanOut || !OwnSteps.spend() || !StepsOfFunction.spend();
+    return !RanOut;
+  }
+};
+
 /// Evaluates the expressions of one activation of a function.
 class Evaluator {
 public:
-  Evaluator(FunctionBody &Body, FunctionBodies &Bodies, unsigned &Steps)
-      : Body(Body), Bodies(Bodies), Steps(Steps) {}
+  Evaluator(FunctionBody &Body, Reading &Read) : Body(Body), Read(Read) {}
 
   SizeFormula valueOf(const Expr *E) {
     return evaluate(E).value_or(SizeFormula::unknown());
@@ -79,7 +105,7 @@ public:
 
 private:
   Partial evaluate(const Expr *E) {
-    if (!E || ++Steps > MaxSteps || E->isValueDependent() ||
+    if (!E || !Read.step() || E->isValueDependent() ||
         !E->getType()->isIntegralOrEnumerationType())
       return SizeFormula::unknown();
     if (const Expr *Inner = unwrap(*E))
@@ -96,7 +122,9 @@ private:
       return ofLocal(*Variable, *E);
     if (const Expr *Initialiser = initialiserOfConstant(*E))
       return evaluate(Initialiser);
-    return ofLeaf(*E);
+    const SizeFormula Leaf = ofLeaf(*E);
+    Read.SawRealType |= Leaf.hasRealType();
+    return Leaf;
   }
 
   static const Expr *initialiserOfConstant(const Expr &E) {
@@ -115,10 +143,9 @@ private:
     if (Trait && Trait->getKind() == UETT_SizeOf)
       return formulaOfSizeof(Body.Context, Trait->getTypeOfArgument());
 
-    Expr::EvalResult Folded;
-    const bool IsFixed = E.EvaluateAsInt(Folded, Body.Context) &&
-                         Folded.Val.getInt().getSignificantBits() <= 32;
-    const int64_t Value = IsFixed ? Folded.Val.getInt().getExtValue() : 0;
+    const std::optional<llvm::APSInt> Folded = Read.Constants.asInteger(E);
+    const bool IsFixed = Folded && Folded->isSignedIntN(32);
+    const int64_t Value = IsFixed ? Folded->getExtValue() : 0;
     if (const auto *Offset = dyn_cast<OffsetOfExpr>(&E)) {
       const SizeFormula Start = SizeFormula::of(
           {.Coefficient = Value,
@@ -157,31 +184,44 @@ private:
   }
 
   Partial ofChoice(const AbstractConditionalOperator &E) {
-    bool Taken = false;
-    if (!E.getCond()->isValueDependent() &&
-        E.getCond()->EvaluateAsBooleanCondition(Taken, Body.Context))
-      return evaluate(Taken ? E.getTrueExpr() : E.getFalseExpr());
+    if (const auto Taken = Read.Constants.asCondition(*E.getCond()))
+      return evaluate(*Taken ? E.getTrueExpr() : E.getFalseExpr());
     const Partial IfTrue = unlessFailure(E.getTrueExpr());
     return either(IfTrue, unlessFailure(E.getFalseExpr()));
   }
 
   /// A size of `SIZE_MAX` or -1 reports overflow, and is never allocated.
   Partial unlessFailure(const Expr *E) {
-    Expr::EvalResult Folded;
-    if (!E->isValueDependent() && E->EvaluateAsInt(Folded, Body.Context) &&
-        Folded.Val.getInt().isAllOnes() && !E->getType()->isBooleanType())
+    const std::optional<llvm::APSInt> Folded = Read.Constants.asInteger(*E);
+    if (Folded && Folded->isAllOnes() && !E->getType()->isBooleanType())
       return std::nullopt;
     return evaluate(E);
   }
 
   Partial ofLocal(const VarDecl &Variable, const Expr &Use) {
-    const Definitions Reaching = Body.Locals.reaching(Variable, Use);
-    if (Reaching.empty())
+    const std::optional<Definitions> Reaching =
+        Body.Locals.reaching(Variable, Use);
+    Read.RanOut |= !Reaching;
+    if (!Reaching || Reaching->empty())
       return SizeFormula::unknown();
     Partial Value;
-    for (const Definition *Defined : Reaching)
-      Value = either(Value, ofDefinition(Variable, *Defined));
+    for (const Definition *Defined : *Reaching) {
+      if (!Read.step())
+        return SizeFormula::unknown();
+      Value = either(Value, Read.Follows == Reading::EachPath
+                                ? ofDefinition(Variable, *Defined)
+                                : recall(Variable, *Defined));
+    }
     return Value;
+  }
+
+  Partial recall(const VarDecl &Variable, const Definition &Defined) {
+    const auto [Entry, IsNew] =
+        Known.try_emplace(&Defined, SizeFormula::unknown());
+    if (!IsNew)
+      return Entry->second;
+    const Partial Value = ofDefinitionOnce(Variable, Defined);
+    return Known[&Defined] = Value;
   }
 
   /// Goes twice round a loop that feeds a definition back into itself. What
@@ -247,7 +287,7 @@ private:
         dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
     FunctionBody *Callee =
         Depth < MaxCallDepth && !(Method && Method->isVirtual())
-            ? Bodies.find(Call.getDirectCallee())
+            ? Read.Bodies.find(Call.getDirectCallee())
             : nullptr;
     SizeFormula Result = SizeFormula::unknown();
     if (Callee && Callee->Calls.size() <= MaxCallsInSizeFunction)
@@ -257,25 +297,30 @@ private:
 
     if (const Expr *Size = argumentRoundedBy(Call))
       return valueOf(Size) + SizeFormula{.Slack = SizeFormula::UnknownSlack};
-    for (const Expr *Argument : Call.arguments())
+    for (const Expr *Argument : Call.arguments()) {
+      if (Read.RanOut)
+        break;
       Result.UsesParameter |= valueOf(Argument).UsesParameter;
+    }
     return Result;
   }
 
   SizeFormula resultOf(FunctionBody &Callee, const CallExpr &Call) {
-    Evaluator Inner(Callee, Bodies, Steps);
+    Evaluator Inner(Callee, Read);
     Inner.Caller = this;
     Inner.Arguments = argumentsOf(Call);
     Inner.Depth = Depth + 1;
     Partial Value;
-    for (const Expr *Result : Callee.Results)
+    for (const Expr *Result : Callee.Results) {
+      if (!Read.step())
+        break;
       Value = either(Value, Inner.unlessFailure(Result));
+    }
     return Value.value_or(SizeFormula::unknown());
   }
 
   FunctionBody &Body;
-  FunctionBodies &Bodies;
-  unsigned &Steps;
+  Reading &Read;
 
   // Set when the function is a size function, called with `Arguments`.
   Evaluator *Caller = nullptr;
@@ -287,16 +332,31 @@ private:
     bool IsReached = false;
   };
   llvm::SmallDenseMap<const Definition *, Round, 4> Active;
+  /// Only when each definition is read once.
+  llvm::DenseMap<const Definition *, Partial> Known;
 };
 
 } // namespace
 
-SizeFormula formulaOf(const Expr &E, FunctionBody &Body,
-                      FunctionBodies &Bodies) {
-  unsigned Steps = 0;
-  const SizeFormula Formula = Evaluator(Body, Bodies, Steps).valueOf(&E);
-  // The sum forgets a division that was left open.
-  return Steps > MaxSteps ? unknownFrom(Formula) : SizeFormula() + Formula;
+std::optional<SizeFormula> formulaOf(const Expr &E, FunctionBody &Body,
+                                     FunctionBodies &Bodies,
+                                     ConstantFolder &Constants) {
+  const auto Attempt = [&](Reading::Kind Follows,
+                           Budget Steps) -> std::optional<SizeFormula> {
+    Body.SizeSteps.addAllowance();
+    Reading Read = {Follows, Steps, Body.SizeSteps, Bodies, Constants};
+    // The sum forgets a division that was left open.
+    SizeFormula Formula = SizeFormula() + Evaluator(Body, Read).valueOf(&E);
+    // The block's pointer must not stand in for a `sizeof` that haste lost.
+    const bool LostType = Follows == Reading::EachDefinition &&
+                          Read.SawRealType && !Formula.hasRealType();
+    if (Read.RanOut || LostType)
+      return std::nullopt;
+    return Formula;
+  };
+  if (auto Formula = Attempt(Reading::EachPath, StepsForEachPath))
+    return Formula;
+  return Attempt(Reading::EachDefinition, StepsForEachDefinition);
 }
 
 SizeFormula formulaOfSizeof(const ASTContext &Context, QualType Type) {

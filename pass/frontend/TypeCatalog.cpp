@@ -44,8 +44,22 @@ std::string TypeCatalog::describe(QualType Type) {
   Type = elementTypeOf(Context, Type);
   if (Type.isNull())
     return "";
-  if (const auto Found = Known.find(Type); Found != Known.end())
-    return Found->second;
+  // The first copy is free: those add up to no more than the source declares.
+  if (Described.insert(Type).second)
+    return std::string(encode(Type, WithFields));
+  Bytes.addAllowance();
+  for (const Detail Wanted : {WithFields, WithoutFields})
+    if (const std::string_view Encoded = encode(Type, Wanted);
+        Bytes.spend(Encoded.size()))
+      return std::string(Encoded);
+  return "";
+}
+
+std::string_view TypeCatalog::encode(QualType Type, Detail Wanted) {
+  const auto [Entry, IsNew] =
+      Known.try_emplace({Type.getAsOpaquePtr(), Wanted});
+  if (!IsNew || Type.isNull())
+    return Entry->second;
 
   pass::TypeLayout Layout = {
       .Name = Names.nameOf(Type),
@@ -54,12 +68,13 @@ std::string TypeCatalog::describe(QualType Type) {
       .Alignment = bytesIn(Context.getTypeAlignInChars(Type))};
   // A name that was cut short may be another type's too.
   if (Layout.Name.size() >= TypeNames::MaxLength)
-    return Known[Type] = "";
+    return "";
 
   StandardNode Node = describeStandardNode(Type, Names);
   Layout.DisplayName = std::move(Node.DisplayName);
-  Layout.Holds = describe(Node.Holds);
-  if (const RecordDecl *Record = Type->getAsRecordDecl()) {
+  Layout.Holds = encode(elementTypeOf(Context, Node.Holds), Wanted);
+  if (const RecordDecl *Record = Type->getAsRecordDecl();
+      Record && Wanted == WithFields) {
     Record = Record->getDefinition();
     if (Record->isUnion())
       Layout.Flags = format::Union;
@@ -73,7 +88,7 @@ std::string TypeCatalog::describe(QualType Type) {
                std::tie(B.OffsetBits, B.SizeBits);
       });
   }
-  return Known[Type] = encodeType(Layout);
+  return Entry->second = encodeType(Layout);
 }
 
 std::string TypeCatalog::describeException(QualType Thrown) {
@@ -86,6 +101,23 @@ std::string TypeCatalog::describeException(QualType Thrown) {
 std::string TypeCatalog::describeCoroutineFrame(const FunctionDecl &Coroutine) {
   return pass::encodeType(
       {Names.qualifiedName(Coroutine) + " (coroutine frame)"});
+}
+
+bool TypeCatalog::hasTrailingArray(QualType Type) {
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  if (!Record)
+    return false;
+  Record = Record->getDefinition();
+  const auto [Entry, IsNew] = TrailingArrays.try_emplace(Record);
+  if (!IsNew)
+    return Entry->second;
+  QualType Last;
+  for (const FieldDecl *Field : Record->fields())
+    Last = Field->getType();
+  const ConstantArrayType *Array =
+      Last.isNull() ? nullptr : Context.getAsConstantArrayType(Last);
+  return Entry->second = Record->hasFlexibleArrayMember() ||
+                         (Array && Array->getZExtSize() <= 1);
 }
 
 void TypeCatalog::addBases(const CXXRecordDecl &Class,
@@ -107,7 +139,7 @@ void TypeCatalog::addBases(const CXXRecordDecl &Class,
     const ASTRecordLayout &Inner = Context.getASTRecordLayout(Base);
     Layout.Fields.push_back(
         {.Name = "",
-         .TypeName = Names.nameOf(Specifier.getType()),
+         .TypeName = Names.briefNameOf(Specifier.getType()),
          .OffsetBits = static_cast<uint64_t>(Context.toBits(
              Specifier.isVirtual() ? Offsets.getVBaseClassOffset(Base)
                                    : Offsets.getBaseClassOffset(Base))),
@@ -131,7 +163,7 @@ void TypeCatalog::addFields(const RecordDecl &Record,
     const QualType Stored = Type->isReferenceType() ? Context.VoidPtrTy : Type;
     Layout.Fields.push_back(
         {.Name = Field->getNameAsString(),
-         .TypeName = Names.nameOf(Type),
+         .TypeName = Names.briefNameOf(Type),
          .OffsetBits = Context.getFieldOffset(Field),
          .SizeBits = Field->isBitField() ? bitWidthOf(*Field)
                                          : Context.getTypeSize(Stored),

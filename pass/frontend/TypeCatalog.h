@@ -4,8 +4,13 @@
 #define MEMPROF_PASS_FRONTEND_TYPECATALOG_H
 
 #include "encoding/HintEncoding.h"
+#include "frontend/Budget.h"
 #include "frontend/ClangCompat.h"
 #include "frontend/TypeNames.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <map>
 
 namespace mprof::frontend {
 
@@ -23,17 +28,28 @@ public:
   explicit TypeCatalog(const clang::ASTContext &Context)
       : Context(Context), Names(Context) {}
 
+  /// Each hint carries its own copy of a type. When the copies outrun their
+  /// budget, a large type comes without its fields, or not at all.
   std::string describe(clang::QualType Type);
   std::string describeException(clang::QualType Thrown);
   std::string describeCoroutineFrame(const clang::FunctionDecl &Coroutine);
 
+  /// Whether the last member is an array that is there to be overrun.
+  bool hasTrailingArray(clang::QualType Type);
+
 private:
+  enum Detail : unsigned { WithFields, WithoutFields };
+
+  std::string_view encode(clang::QualType Type, Detail Wanted);
   void addBases(const clang::CXXRecordDecl &Class, pass::TypeLayout &Layout);
   void addFields(const clang::RecordDecl &Record, pass::TypeLayout &Layout);
 
   const clang::ASTContext &Context;
   TypeNames Names;
-  llvm::DenseMap<clang::QualType, std::string> Known;
+  std::map<std::pair<void *, Detail>, std::string> Known;
+  llvm::DenseSet<clang::QualType> Described;
+  llvm::DenseMap<const clang::RecordDecl *, bool> TrailingArrays;
+  Budget Bytes = TypeBudget;
 };
 
 } // namespace mprof::frontend

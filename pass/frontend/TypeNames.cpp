@@ -2,7 +2,8 @@
 
 #include "frontend/TypeNames.h"
 
-#include "frontend/ClangCompat.h"
+#include "frontend/Budget.h"
+#include "frontend/Recursion.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -30,6 +31,41 @@ std::string describeUnnamed(const TagDecl &Tag) {
 
 bool endsInStar(QualType Type) {
   return Type->isPointerType() || Type->isReferenceType();
+}
+
+void addTypesIn(ArrayRef<TemplateArgument> Arguments,
+                SmallVectorImpl<QualType> &Types) {
+  for (const TemplateArgument &Argument : Arguments) {
+    if (Argument.getKind() == TemplateArgument::Pack)
+      addTypesIn(Argument.pack_elements(), Types);
+    else if (Argument.getKind() == TemplateArgument::Type)
+      Types.push_back(Argument.getAsType());
+  }
+}
+
+/// Clang's printer cannot be stopped, and with each `typedef void (*B)(A, A)`
+/// its output doubles. So the parts of a type are counted first.
+bool isPrintable(QualType Type) {
+  Budget Parts(10000);
+  SmallVector<QualType> Pending = {Type};
+  while (!Pending.empty()) {
+    if (!Parts.spend())
+      return false;
+    const QualType Part = Pending.pop_back_val().getCanonicalType();
+    if (const auto *Function = dyn_cast<FunctionType>(Part))
+      Pending.push_back(Function->getReturnType());
+    if (const auto *Prototype = dyn_cast<FunctionProtoType>(Part))
+      llvm::append_range(Pending, Prototype->param_types());
+    else if (const auto *Array = dyn_cast<ArrayType>(Part))
+      Pending.push_back(Array->getElementType());
+    else if (!Part->getPointeeType().isNull())
+      Pending.push_back(Part->getPointeeType());
+    else if (const auto *Instance =
+                 dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+                     Part->getAsCXXRecordDecl()))
+      addTypesIn(Instance->getTemplateArgs().asArray(), Pending);
+  }
+  return true;
 }
 
 } // namespace
@@ -68,14 +104,29 @@ std::string TypeNames::nameOf(QualType Type) {
     Bounds += "[" + (Sized ? std::to_string(Sized->getZExtSize()) : "") + "]";
     Type = Array->getElementType();
   }
-  return Bounds.empty() ? Type.getAsString(Policy) : nameOf(Type) + Bounds;
+  if (!Bounds.empty())
+    return nameOf(Type) + Bounds;
+  return isPrintable(Type) ? Type.getAsString(Policy)
+                           : std::string(MaxLength, '.');
+}
+
+std::string TypeNames::briefNameOf(QualType Type) {
+  const auto [Entry, IsNew] = BriefNames.try_emplace(Type.getCanonicalType());
+  if (IsNew) {
+    std::string Name = nameOf(Type);
+    Entry->second =
+        Name.size() < MaxLength ? std::move(Name) : std::string("...");
+  }
+  return Entry->second;
 }
 
 std::string TypeNames::qualifiedName(const NamedDecl &Declaration) {
   if (const auto Found = Known.find(&Declaration); Found != Known.end())
     return Found->second;
-  std::string Name =
-      scopeOf(Declaration.getDeclContext()) + ownName(Declaration);
+  std::string Name;
+  recurse([&] {
+    Name = scopeOf(Declaration.getDeclContext()) + ownName(Declaration);
+  });
   Name.resize(std::min(Name.size(), MaxLength));
   Known[&Declaration] = Name;
   return Name;
@@ -135,6 +186,8 @@ void TypeNames::append(std::string &List, const TemplateArgument &Argument) {
       append(List, Element);
     return;
   }
+  if (List.size() >= MaxLength)
+    return;
   if (!List.empty())
     List += ", ";
   if (Argument.getKind() == TemplateArgument::Type) {

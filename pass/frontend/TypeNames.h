@@ -9,7 +9,7 @@
 #ifndef MEMPROF_PASS_FRONTEND_TYPENAMES_H
 #define MEMPROF_PASS_FRONTEND_TYPENAMES_H
 
-#include "clang/AST/ASTContext.h"
+#include "frontend/ClangCompat.h"
 
 #include <string>
 
@@ -24,6 +24,9 @@ public:
 
   std::string nameOf(clang::QualType Type);
 
+  /// The same, but `...` for a name that reaches MaxLength.
+  std::string briefNameOf(clang::QualType Type);
+
   /// The name of a tag or function with its scope and template arguments.
   std::string qualifiedName(const clang::NamedDecl &Declaration);
 
@@ -37,6 +40,7 @@ private:
   const clang::ASTContext &Context;
   clang::PrintingPolicy Policy;
   llvm::DenseMap<const clang::Decl *, std::string> Known;
+  llvm::DenseMap<clang::QualType, std::string> BriefNames;
 };
 
 } // namespace mprof::frontend

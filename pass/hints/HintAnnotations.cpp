@@ -1,15 +1,14 @@
-//===- HintAnnotations.cpp - From the front end's annotations to calls ----===//
+//===- HintAnnotations.cpp - Reading the front end's annotations ----------===//
 
 #include "hints/HintSources.h"
 
+#include "hints/CallMatching.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-
-#include <map>
 
 using namespace llvm;
 
@@ -63,11 +62,13 @@ void addAnnotation(Value &Target, StringRef Text, bool UsesOpenMP,
     findInitialisers(Target, Owners);
   if (UsesOpenMP)
     findParallelRegions(Owners);
+  const std::vector<SourceCall> Calls = decodeAnnotation(Text);
+  const CallsByPosition Positions(Calls);
   for (Function *Owner : Owners) {
     // Constructor variants that became one function each bring the same calls.
     if (isa<Function>(Target))
       Result[Owner].clear();
-    append_range(Result[Owner], decodeAnnotation(Text));
+    append_range(Result[Owner], Positions.callsIn(*Owner));
   }
 }
 
@@ -81,69 +82,6 @@ void replaceEntries(GlobalVariable &List, ArrayRef<Constant *> Entries) {
     Shorter->takeName(&List);
   }
   List.eraseFromParent();
-}
-
-bool isCalleeOf(const CallBase &Call, const SourceCall &Source) {
-  const auto *Callee = dyn_cast<GlobalValue>(Call.getCalledOperand());
-  if (!Callee || Source.Kind == CalleeKind::Indirect)
-    return !Callee && Source.Kind == CalleeKind::Indirect;
-  const StringRef Symbol =
-      GlobalValue::dropLLVMManglingEscape(Callee->getName());
-  if (Source.Kind == CalleeKind::Operator)
-    return Symbol.contains(Source.Callee);
-  return Symbol.split('.').first == Source.Callee ||
-         (Symbol.starts_with("_Z") &&
-          Symbol.contains(std::to_string(Source.Callee.size()) +
-                          Source.Callee));
-}
-
-/// The calls at one line and column: many, where a macro expands.
-struct Spot {
-  using Likeness = std::tuple<CalleeKind, StringRef, bool>;
-
-  /// Calls that only their order tells apart are together.
-  std::map<Likeness, SmallVector<const SourceCall *, 1>> InSource;
-  SmallVector<CallBase *, 2> InCode;
-
-  template <class Predicate>
-  SmallVector<CallBase *> codeCalls(bool ReturnsPointer, Predicate Is) const {
-    return to_vector(make_filter_range(InCode, [&](const CallBase *Call) {
-      return Call->getType()->isPointerTy() == ReturnsPointer && Is(*Call);
-    }));
-  }
-
-  bool isNamedInSource(const CallBase &Call) const {
-    return any_of(InSource, [&](const auto &Alike) {
-      const SourceCall &Source = *Alike.second.front();
-      return Source.Kind != CalleeKind::Indirect && isCalleeOf(Call, Source);
-    });
-  }
-};
-
-void matchAlike(const Spot &Here, ArrayRef<const SourceCall *> Sources,
-                function_ref<void(CallBase &, const SourceCall &)> Matched) {
-  const SourceCall &First = *Sources.front();
-  SmallVector<CallBase *> Calls =
-      Here.codeCalls(First.ReturnsPointer, [&](const CallBase &Call) {
-        return isCalleeOf(Call, First);
-      });
-  if (Calls.size() < Sources.size() && First.Kind == CalleeKind::Indirect) {
-    // Clang saw through a pointer or a virtual call.
-    Calls = Here.codeCalls(First.ReturnsPointer, [&](const CallBase &Call) {
-      return !Here.isNamedInSource(Call);
-    });
-    if (Calls.size() != Sources.size())
-      return;
-  }
-  if (Calls.size() == Sources.size()) {
-    for (const auto [Call, Source] : zip(Calls, Sources))
-      Matched(*Call, *Source);
-  } else if (all_of(Sources, [&](const SourceCall *Source) {
-               return Source->Hint == First.Hint;
-             })) {
-    for (CallBase *Call : Calls)
-      Matched(*Call, First);
-  }
 }
 
 } // namespace
@@ -181,33 +119,6 @@ CallsByFunction takeAnnotations(Module &M) {
       Global->eraseFromParent();
   }
   return Result;
-}
-
-void matchCalls(Function &F, ArrayRef<SourceCall> Calls,
-                function_ref<void(CallBase &, const SourceCall &)> Matched) {
-  if (Calls.empty())
-    return;
-  using Position = std::pair<uint32_t, uint32_t>;
-  std::map<Position, Spot> Spots;
-  for (const SourceCall &Call : Calls)
-    Spots[{Call.Line, Call.Column}]
-        .InSource[{Call.Kind, Call.Callee, Call.ReturnsPointer}]
-        .push_back(&Call);
-
-  for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || isa<IntrinsicInst>(Call) || Call->isInlineAsm())
-      continue;
-    const DILocation *At = Call->getDebugLoc();
-    const auto Found =
-        Spots.find(At ? Position(At->getLine(), At->getColumn()) : Position());
-    if (Found != Spots.end())
-      Found->second.InCode.push_back(Call);
-  }
-
-  for (const Spot &Here : make_second_range(Spots))
-    for (const auto &Sources : make_second_range(Here.InSource))
-      matchAlike(Here, Sources, Matched);
 }
 
 } // namespace mprof::pass

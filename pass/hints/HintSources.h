@@ -6,7 +6,6 @@
 #include "encoding/HintEncoding.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <optional>
 
@@ -24,11 +23,6 @@ using CallsByFunction =
 /// Reads and erases the front end's annotations. Every function that the front
 /// end saw has an entry.
 CallsByFunction takeAnnotations(llvm::Module &M);
-
-/// Pairs the calls of the source with those of `F`, where that is certain.
-void matchCalls(
-    llvm::Function &F, llvm::ArrayRef<SourceCall> Calls,
-    llvm::function_ref<void(llvm::CallBase &, const SourceCall &)> Matched);
 
 /// The hint of a `new` from its `!heapallocsite`, for IR that the front end
 /// did not see.

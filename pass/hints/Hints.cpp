@@ -7,6 +7,7 @@
 
 #include "hints/Hints.h"
 
+#include "hints/CallMatching.h"
 #include "hints/HintMarks.h"
 #include "hints/HintSources.h"
 #include "support/FrameNames.h"

@@ -150,11 +150,11 @@ SiteMap DescriptorEmitter::emit(Function &F, const SelectedCalls &Selected) {
   Calls.append(Selected.Allocations);
   Table Descriptors(*this, F);
   SmallVector<unsigned> Indices;
+  const SmallPtrSet<const CallBase *, 4> TypedTailCalls(
+      Selected.JumpsWhenLooping.begin(), Selected.JumpsWhenLooping.end());
   for (const CallBase *Call : Calls)
-    Indices.push_back(
-        Descriptors.addSite(*Call, is_contained(Selected.JumpsWhenLooping, Call)
-                                       ? abi::TypedTailCall
-                                       : 0));
+    Indices.push_back(Descriptors.addSite(
+        *Call, TypedTailCalls.contains(Call) ? abi::TypedTailCall : 0));
   Descriptors.finish();
   SiteMap Sites;
   for (const auto [Call, Index] : zip_equal(Calls, Indices))

@@ -36,12 +36,14 @@ using FirstCallMap = DenseMap<BasicBlock *, CallBase *>;
 /// An unsplit coroutine may suspend, and change threads, between any two calls.
 SmallVector<SlotRegion, 2> regionPerCall(ArrayRef<CallBase *> Calls) {
   SmallVector<SlotRegion, 2> Regions;
-  for (CallBase *Call : Calls) {
+  // Backwards, so that each split moves few instructions.
+  for (CallBase *Call : reverse(Calls)) {
     BasicBlock *Block = Call->getParent()->splitBasicBlock(Call);
     if (!Call->isTerminator())
       Block->splitBasicBlock(Call->getNextNode());
     Regions.push_back({{Block}});
   }
+  std::reverse(Regions.begin(), Regions.end());
   return Regions;
 }
 
