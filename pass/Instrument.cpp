@@ -78,7 +78,7 @@ void instrumentModule(Module &M) {
   std::vector<Plan> Plans;
   for (Function &F : make_filter_range(M, isInstrumentable)) {
     SelectedCalls Calls = Selector.select(F);
-    if (Calls.Framed.empty() && Calls.Allocations.empty())
+    if (Calls.needNothing())
       continue;
     SiteMap Sites = Descriptors.emit(F, Calls);
     Plans.push_back({&F, std::move(Calls), std::move(Sites)});

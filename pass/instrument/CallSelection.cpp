@@ -139,6 +139,30 @@ bool CallSelector::alwaysHasFrame(const Function &F) const {
          Bounded.contains(&F);
 }
 
+/// Such a call has to become a jump sooner or later. It keeps its frame the
+/// longer, the more a block's type depends on that frame.
+void CallSelector::selectLoopingTailCall(CallInst &Call,
+                                         SelectedCalls &Calls) const {
+  const bool NamesType = Hints.namesType(Call);
+  // Probably an allocation wrapper, whose frame a type has to pass through.
+  const bool IsHinted = NamesType || Hints.hintOfCall(Call);
+  const bool MayYieldBlock =
+      IsHinted || (Call.getType()->isPointerTy() && !Call.isMustTailCall());
+  const bool ChangesSizes = MayYieldBlock && changesIntegers(Call);
+  if (ChangesSizes)
+    Calls.ChangeSizes.insert(&Call);
+
+  if (Call.isMustTailCall() || !(IsHinted || ChangesSizes)) {
+    Calls.Jumps.push_back(&Call);
+    return;
+  }
+  Calls.Framed.push_back(&Call);
+  if (NamesType || (IsHinted && ChangesSizes))
+    Calls.JumpsWhenLooping.push_back(&Call);
+  else
+    Calls.JumpsWhenDeep.push_back(&Call);
+}
+
 SelectedCalls CallSelector::select(Function &F) const {
   SelectedCalls Calls;
   for (CallBase &Call : callsIn(F)) {
@@ -150,15 +174,8 @@ SelectedCalls CallSelector::select(Function &F) const {
         Calls.Jumps.push_back(cast<CallInst>(&Call));
     } else if (!IsTail || !mayLoop(Call)) {
       Calls.Framed.push_back(&Call);
-    } else if (!Call.isMustTailCall() && Hints.namesType(Call)) {
-      Calls.Framed.push_back(&Call);
-      Calls.JumpsWhenLooping.push_back(cast<CallInst>(&Call));
-    } else if (!Call.isMustTailCall() && Hints.hintOfCall(Call)) {
-      // Probably an allocation wrapper, whose frame a type has to pass through.
-      Calls.Framed.push_back(&Call);
-      Calls.JumpsWhenDeep.push_back(cast<CallInst>(&Call));
     } else {
-      Calls.Jumps.push_back(cast<CallInst>(&Call));
+      selectLoopingTailCall(cast<CallInst>(Call), Calls);
     }
   }
   return Calls;

@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace llvm {
@@ -34,6 +35,12 @@ struct SelectedCalls {
   llvm::SmallVector<llvm::CallInst *> JumpsWhenDeep;
   /// Those of `Framed` that must become jumps when they turn out to loop.
   llvm::SmallVector<llvm::CallInst *> JumpsWhenLooping;
+  /// Tail calls after whose jump the caller's sizes must not type a block.
+  llvm::SmallPtrSet<llvm::CallInst *, 2> ChangeSizes;
+
+  bool needNothing() const {
+    return Framed.empty() && Allocations.empty() && ChangeSizes.empty();
+  }
 };
 
 class CallSelector {
@@ -56,6 +63,7 @@ private:
   void findBoundedFunctions(llvm::Module &M);
   bool mayAllocate(const llvm::CallBase &Call) const;
   bool mayLoop(const llvm::CallBase &TailCall) const;
+  void selectLoopingTailCall(llvm::CallInst &Call, SelectedCalls &Calls) const;
   bool hasOnlyFramedCallers(const llvm::Function &F) const;
 
   HintEmitter &Hints;

@@ -7,6 +7,7 @@
 #include "memprof/abi.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -47,9 +48,29 @@ void announceNewFiber(CallBase &Call) {
   IRBuilder<> Builder(&Call);
   if (Callee->getName() == "makecontext")
     callRuntime(Builder, "__mprof_new_ucontext", {Call.getArgOperand(0)});
-  else if (Callee->getName() == "make_fcontext")
+  else if (Callee->getName() == "make_fcontext" ||
+           Callee->getName().starts_with(
+               "_ZN5boost7context6detail13make_fcontext"))
     callRuntime(Builder, "__mprof_new_fiber_stack",
                 {Call.getArgOperand(0), Call.getArgOperand(1)});
+}
+
+void announceJumpBack(IRBuilder<> &Builder, CallBase &Setjmp) {
+  // The test is in a helper, so that the calling block stays in one piece.
+  constexpr StringLiteral Name = "__mprof_after_setjmp";
+  Module &M = *Setjmp.getModule();
+  Function *Helper = M.getFunction(Name);
+  if (!Helper) {
+    Helper = createSharedHelper(
+        M, Name,
+        FunctionType::get(Builder.getVoidTy(), {Setjmp.getType()}, false));
+    ReturnInst *Return = IRBuilder<>(&Helper->front()).CreateRetVoid();
+    IRBuilder<> Body(Return);
+    Body.SetInsertPoint(SplitBlockAndInsertIfThen(
+        Body.CreateIsNotNull(Helper->getArg(0)), Return->getIterator(), false));
+    callRuntime(Body, "__mprof_jumped_back", {});
+  }
+  Builder.CreateCall(Helper, {&Setjmp});
 }
 
 } // namespace mprof::pass

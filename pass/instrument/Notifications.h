@@ -3,10 +3,7 @@
 #ifndef MEMPROF_PASS_NOTIFICATIONS_H
 #define MEMPROF_PASS_NOTIFICATIONS_H
 
-namespace llvm {
-class CallBase;
-class Module;
-} // namespace llvm
+#include "llvm/IR/IRBuilder.h"
 
 namespace mprof::pass {
 
@@ -17,6 +14,9 @@ void announceModule(llvm::Module &M);
 /// If `Call` sets up a fiber, tells the runtime that whatever fibers ran on
 /// that machine stack are gone.
 void announceNewFiber(llvm::CallBase &Call);
+
+/// Tells the runtime if `Setjmp`, which has just returned, did so by a jump.
+void announceJumpBack(llvm::IRBuilder<> &Builder, llvm::CallBase &Setjmp);
 
 } // namespace mprof::pass
 

@@ -3,6 +3,7 @@
 #include "instrument/ShadowStack.h"
 
 #include "instrument/Allocations.h"
+#include "instrument/Notifications.h"
 #include "instrument/SlotRegions.h"
 #include "instrument/StackTop.h"
 #include "instrument/TailCalls.h"
@@ -30,6 +31,13 @@ Constant *personalityFor(Module &M) {
   auto *Type = FunctionType::get(Type::getInt32Ty(M.getContext()), true);
   return cast<Constant>(
       M.getOrInsertFunction("__gcc_personality_v0", Type).getCallee());
+}
+
+/// Of the functions that return twice, only these may do so out of a handler.
+bool isSetjmp(const CallBase &Call) {
+  const Function *Callee = calleeOf(Call);
+  return Callee && Callee->getName().ends_with("setjmp") &&
+         Call.getType()->isIntegerTy(32);
 }
 
 bool catchesEverything(const LandingPadInst &Pad) {
@@ -89,6 +97,8 @@ void FrameInstrumenter::storeSite(CallBase &Call, Constant *Site) {
     Builder.SetInsertPoint(Call.getNextNode());
   }
   storeTopAbove(Builder, Slot);
+  if (isSetjmp(Call))
+    announceJumpBack(Builder, Call);
 }
 
 void FrameInstrumenter::releaseOnEdges(BasicBlock &From, Value *Slot) {
@@ -192,10 +202,15 @@ void instrumentCalls(Function &F, SelectedCalls Calls, const SiteMap &Sites,
   if (!NeedSlot.empty()) {
     for (CallInst *Jump : Calls.Jumps)
       giveOwnReturn(*Jump);
+    const auto AddJump = [&Calls](CallInst *Call, CallInst *Jump) {
+      Calls.Jumps.push_back(Jump);
+      if (Calls.ChangeSizes.erase(Call))
+        Calls.ChangeSizes.insert(Jump);
+    };
     for (CallInst *Call : Calls.JumpsWhenDeep)
-      Calls.Jumps.push_back(addJumpWhenDeep(*Call));
+      AddJump(Call, addJumpWhenDeep(*Call));
     for (CallInst *Call : Calls.JumpsWhenLooping)
-      Calls.Jumps.push_back(addJumpWhenLooping(*Call));
+      AddJump(Call, addJumpWhenLooping(*Call));
   }
 
   FrameInstrumenter Frame(F, NeedSlot);
@@ -206,6 +221,9 @@ void instrumentCalls(Function &F, SelectedCalls Calls, const SiteMap &Sites,
     Instrumented.push_back(
         rewriteAllocation(*Call, Sites.lookup(Call), Frame.slotAt(*Call)));
   Frame.releaseAtExits(Calls.Jumps);
+  for (CallInst *Jump : Calls.Jumps)
+    if (Calls.ChangeSizes.contains(Jump))
+      announceSizesChange(*Jump);
   if (ReleaseOnUnwind && !F.doesNotThrow())
     Frame.releaseOnUnwind(Instrumented);
 }

@@ -81,9 +81,10 @@ Value *callSaving(IRBuilder<> &Builder, StringRef Name, FunctionType *Type,
   if (!Helper) {
     Helper = createSavingHelper(M, HelperName, Type);
     IRBuilder<> Body(&Helper->front());
-    Body.CreateRet(Body.CreateCall(
+    Value *Result = Body.CreateCall(
         runtimeFunction(M, Name, Type),
-        SmallVector<Value *, 1>(make_pointer_range(Helper->args()))));
+        SmallVector<Value *, 1>(make_pointer_range(Helper->args())));
+    Body.CreateRet(Result->getType()->isVoidTy() ? nullptr : Result);
   }
   return callHelper(Builder, Helper, Arguments);
 }
@@ -106,6 +107,12 @@ void storeTopAbove(IRBuilder<> &Builder, Value *Slot) {
 Value *isInTailLoop(IRBuilder<> &Builder) {
   return callSaving(Builder, "__mprof_in_tail_loop",
                     FunctionType::get(Builder.getInt1Ty(), false), {});
+}
+
+void announceSizesChange(Instruction &Jump) {
+  IRBuilder<> Builder(&Jump);
+  callSaving(Builder, "__mprof_sizes_change",
+             FunctionType::get(Builder.getVoidTy(), false), {});
 }
 
 Value *maskAddress(IRBuilder<> &Builder, Value *Address, uint64_t Mask) {

@@ -27,6 +27,9 @@ llvm::Value *takeSlotOutOfLine(llvm::Instruction &At);
 /// Asks `__mprof_in_tail_loop`.
 llvm::Value *isInTailLoop(llvm::IRBuilder<> &Builder);
 
+/// Calls `__mprof_sizes_change` just before `Jump`.
+void announceSizesChange(llvm::Instruction &Jump);
+
 llvm::Value *maskAddress(llvm::IRBuilder<> &Builder, llvm::Value *Address,
                          uint64_t Mask);
 

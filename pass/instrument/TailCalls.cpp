@@ -59,6 +59,14 @@ bool isInTailPosition(const CallBase &Call) {
                     isResultOf(Return->getReturnValue(), Call));
 }
 
+bool changesIntegers(const CallBase &Call) {
+  return any_of(Call.getFunction()->args(), [&Call](const Argument &Given) {
+    const unsigned Place = Given.getArgNo();
+    return Given.getType()->isIntegerTy() &&
+           (Place >= Call.arg_size() || Call.getArgOperand(Place) != &Given);
+  });
+}
+
 void giveOwnReturn(CallInst &Call) {
   BasicBlock *Block = Call.getParent();
   Instruction *Branch = Block->getTerminator();

@@ -12,6 +12,10 @@ namespace mprof::pass {
 
 bool isInTailPosition(const llvm::CallBase &Call);
 
+/// Whether the callee misses an integer that the calling function was given, or
+/// finds it in another place.
+bool changesIntegers(const llvm::CallBase &Call);
+
 /// Gives a call in tail position a `ret` in its own block.
 void giveOwnReturn(llvm::CallInst &Call);
 

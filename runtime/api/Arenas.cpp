@@ -2,8 +2,8 @@
 
 #include "api/Arenas.h"
 
+#include "api/ApiCall.h"
 #include "recorder/NotedBlocks.h"
-#include "recorder/Process.h"
 #include "recorder/Recorder.h"
 #include "support/Warnings.h"
 #include "tables/HandleTable.h"
@@ -53,10 +53,9 @@ const ArenaName *firstArenaName() { return InOrder.first(); }
 using namespace mprof::rt;
 
 memprof_arena *memprof_arena_create(const char *Kind, const char *Name) {
-  const BusyScope Running;
-  if (!startProcess())
+  const ProfileCall Call;
+  if (!Call)
     return nullptr;
-  const RuntimeLock Locked;
   if (!Kind || !Name)
     warn("memprof_arena_create was given a null kind or name");
   if (Name && Name == mprof::typed_report::HeapName) {

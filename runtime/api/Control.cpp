@@ -1,5 +1,6 @@
 //===- Control.cpp - The rate, pauses and snapshots -----------------------===//
 
+#include "api/ApiCall.h"
 #include "api/Stats.h"
 #include "counting/Sampler.h"
 #include "profile/ProfileFile.h"
@@ -21,10 +22,9 @@ using namespace mprof;
 using namespace mprof::rt;
 
 uint64_t memprof_set_sample_bytes(uint64_t Bytes) {
-  const BusyScope Running;
-  if (!startProcess())
+  const ProfileCall Call;
+  if (!Call)
     return 0;
-  const RuntimeLock Locked;
   const uint32_t Rate = std::min<uint64_t>(Bytes, MaxSampleBytes);
   if (Rate == 0)
     warn(
@@ -35,17 +35,13 @@ uint64_t memprof_set_sample_bytes(uint64_t Bytes) {
 }
 
 void memprof_pause() {
-  const BusyScope Running;
-  startProcess();
-  const RuntimeLock Locked;
+  const ProfileCall Call;
   warn("the program paused recording, and blocks made meanwhile are missing");
   pauseSampling();
 }
 
 void memprof_resume() {
-  const BusyScope Running;
-  startProcess();
-  const RuntimeLock Locked;
+  const ProfileCall Call;
   if (!resumeSampling())
     warn("memprof_resume was called with no pause to end");
 }

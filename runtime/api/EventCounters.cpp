@@ -2,11 +2,9 @@
 
 #include "api/EventCounters.h"
 
+#include "api/ApiCall.h"
 #include "profile/ProfileFile.h"
 #include "profile/Publish.h"
-#include "recorder/Process.h"
-#include "support/Lock.h"
-#include "support/ThreadLocal.h"
 #include "support/Warnings.h"
 
 namespace mprof::rt {
@@ -56,10 +54,9 @@ void printEventCounters(Text &Out) {
 using namespace mprof::rt;
 
 void memprof_count(const char *Name, uint64_t Events) {
-  const BusyScope Running;
-  if (!startProcess())
+  const ProfileCall Call;
+  if (!Call)
     return;
-  const RuntimeLock Locked;
   if (!Name)
     warn("memprof_count was given a null name");
   else if (auto *Counter = recordOf(Name))

@@ -1,11 +1,11 @@
 //===- ScopeApi.cpp - Heap assertions -------------------------------------===//
 
+#include "api/ApiCall.h"
 #include "api/ApiFrames.h"
 #include "counting/Sampler.h"
 #include "recorder/Process.h"
 #include "recorder/Scopes.h"
 #include "stack/Contexts.h"
-#include "support/Lock.h"
 #include "support/Text.h"
 #include "tables/HandleTable.h"
 
@@ -45,10 +45,9 @@ void describe(Text &Out, const Source &From, uint64_t Calls, uint64_t Bytes) {
 } // namespace
 
 memprof_scope *memprof_scope_begin() {
-  const BusyScope Running;
-  if (!startProcess() || isSamplingStopped())
+  const ProfileCall Call;
+  if (!Call || isSamplingStopped())
     return nullptr;
-  const RuntimeLock Locked;
   memprof_scope *Handle = Scopes.open();
   if (Scope *Begun = Scopes.find(Handle))
     beginScope(*Begun);
@@ -57,8 +56,7 @@ memprof_scope *memprof_scope_begin() {
 
 int memprof_scope_read(const memprof_scope *Handle, const char *Type,
                        memprof_usage *Out) {
-  const BusyScope Running;
-  const RuntimeLock Locked;
+  const LockedCall Call;
   const Scope *Found = Scopes.find(Handle);
   if (Out)
     *Out = Found && !Type ? Found->Total : memprof_usage();
@@ -74,8 +72,7 @@ int memprof_scope_read(const memprof_scope *Handle, const char *Type,
 
 size_t memprof_scope_describe(const memprof_scope *Handle, const char *Type,
                               int OnlyLive, char *Buffer, size_t Capacity) {
-  const BusyScope Running;
-  const RuntimeLock Locked;
+  const LockedCall Call;
   Text Out(Buffer, Capacity);
   const Scope *Found = Scopes.find(Handle);
   if (!Found)
@@ -104,8 +101,7 @@ size_t memprof_scope_describe(const memprof_scope *Handle, const char *Type,
 }
 
 int memprof_scope_end(memprof_scope *Handle) {
-  const BusyScope Running;
-  const RuntimeLock Locked;
+  const LockedCall Call;
   Scope *Found = Scopes.find(Handle);
   if (!Found)
     return EINVAL;

@@ -7,11 +7,11 @@
 
 #include "api/Stats.h"
 
+#include "api/ApiCall.h"
 #include "counting/Buckets.h"
 #include "counting/Peak.h"
 #include "counting/Sampler.h"
 #include "recorder/Process.h"
-#include "support/Lock.h"
 #include "support/Signals.h"
 #include "support/ThreadLocal.h"
 #include "support/Warnings.h"
@@ -92,10 +92,9 @@ void memprof_read_stats(memprof_stats *Out) {
 }
 
 size_t memprof_read_size_classes(memprof_size_class *Out, size_t Capacity) {
-  const BusyScope Running;
-  if (!startProcess())
+  const ProfileCall Call;
+  if (!Call)
     return 0;
-  const RuntimeLock Locked;
   // Static, as the caller may be a fiber with a small stack.
   static memprof_size_class Classes[format::SizeClassCount];
   std::fill_n(Classes, format::SizeClassCount, memprof_size_class());

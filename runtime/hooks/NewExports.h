@@ -1,5 +1,4 @@
-//===- NewExports.h - Hides operator new from plugins -*- C++ ---*- C++ -*-===//
-//-*-===//
+//===- NewExports.h - Hides operator new from plugins -----------*- C++ -*-===//
 //
 // A C program has no `operator new`, so a C++ plugin that it opens gets its own
 // or its library's. The runtime's would come before both. So before such a

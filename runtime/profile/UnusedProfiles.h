@@ -1,5 +1,4 @@
-//===- UnusedProfiles.h - Children that never allocate -*- C++ --*- C++ -*-===//
-//-*-===//
+//===- UnusedProfiles.h - Children that never allocate ----------*- C++ -*-===//
 //
 // A forked child makes its profile at once, since it may soon lose the right
 // to. Most children only go on to `exec`, and remove the file first. One that

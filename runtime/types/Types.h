@@ -33,8 +33,6 @@ struct Type {
   uint32_t Flags = 0;
   std::span<const Field> Fields = {};
   mutable Published InFile = {};
-  /// Scratch space for whoever sums by type under the runtime lock.
-  mutable uint64_t Tally = 0;
 
   uint64_t hash() const { return hashOf(Name, Size); }
   bool operator==(const Type &Other) const {

@@ -122,8 +122,7 @@ Profile parse(Cursor &In, const format::Header &Header, uint64_t FileBytes) {
   if (Header.Flags & format::LacksChild)
     P.Warnings.push_back(
         "a forked child could not write its profile, so its blocks are "
-        "missing; "
-        "put MEMPROF_OUTPUT where the children may create files");
+        "missing; put MEMPROF_OUTPUT where the children may create files");
   P.Run.Incomplete |=
       !Problem.empty() || std::ranges::any_of(P.Warnings, tellsOfLoss);
   if (!Problem.empty())
