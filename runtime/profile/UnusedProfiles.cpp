@@ -51,7 +51,7 @@ void sweepUnusedProfiles(size_t Most) {
   const size_t First = loadRelaxed(NextSwept);
   for (size_t I = First; I < First + ListLength && Most > 0; ++I) {
     uint64_t Entry = loadAcquire(List[I % ListLength]);
-    if (!Entry)
+    if (!Entry || &List[I % ListLength] == OwnEntry)
       continue;
     --Most;
     storeRelaxed(NextSwept, I + 1);

@@ -23,8 +23,8 @@ void shareUnusedProfiles();
 void listUnusedProfile(uint32_t Number);
 void unlistUnusedProfile();
 
-/// Looks at the next `Most` profiles of the list, and removes those whose
-/// process has gone or called `exec`.
+/// Looks at the next `Most` profiles of other processes, and removes those
+/// whose process has gone or called `exec`.
 void sweepUnusedProfiles(size_t Most = SIZE_MAX);
 
 } // namespace mprof::rt

@@ -5,7 +5,7 @@
 // RUN: %plain_cxx -O2 -DCONTEXT -fPIC -shared %s -l:libboost_context.a \
 // RUN:   -Wl,--exclude-libs,ALL -o libcontext.so
 // RUN: %plain_cxx -DFIBERS -fPIC -shared %s ./libcontext.so -o libfibers.so
-// RUN: %cxx -O2 %s ./libfibers.so -o prog && ./prog && %expect %s profiles
+// RUN: %cxx -O2 %s ./libfibers.so ./libcontext.so -o prog && ./prog && %expect %s profiles
 
 #include <cstddef>
 

@@ -46,8 +46,11 @@ int main(int argc, char **argv) {
       end(argc > 2 ? 0 : i % 7);
     wait(NULL);
   }
-  // One whose `exec` fails may still allocate.
+  // One that has forked, and whose `exec` has failed, may still allocate.
   if (fork() == 0) {
+    if (fork() == 0)
+      _exit(0);
+    wait(NULL);
     execl("/missing", "missing", NULL);
     sink = malloc(sizeof(long));
     _exit(0);
