@@ -124,18 +124,18 @@ Seat *ownSeat() {
 } // namespace
 
 Chunk *shadowStackOfThread() {
-  Seat *Own = ownSeat();
-  if (Own && !Own->Stack)
-    Own->Stack = newShadowStack();
-  return Own ? Own->Stack : nullptr;
+  Seat *Held = ownSeat();
+  if (Held && !Held->Stack)
+    Held->Stack = newShadowStack();
+  return Held ? Held->Stack : nullptr;
 }
 
 ThreadState *attachThread() {
-  Seat *Own = ownSeat();
-  if (Own && !Own->State)
-    Own->State =
+  Seat *Held = ownSeat();
+  if (Held && !Held->State)
+    Held->State =
         static_cast<ThreadState *>(mapUninheritedPages(sizeof(ThreadState)));
-  ThreadState *State = Own ? Own->State : nullptr;
+  ThreadState *State = Held ? Held->State : nullptr;
   if (!State)
     return nullptr;
   if (!State->Id) {

@@ -35,13 +35,13 @@ struct Region {
 
 struct LabelSet {
   const rt::Region *Region = nullptr;
-  const Label *Own = nullptr; ///< Those of memprof_label_set.
-  const Label *All = nullptr;
+  const Label *Pairs = nullptr; ///< Those of memprof_label_set.
+  const Label *All = nullptr;   ///< `Pairs`, and the label `region`.
   uint32_t Id = 0;
 
-  uint64_t hash() const { return hashOf(Region, Own); }
+  uint64_t hash() const { return hashOf(Region, Pairs); }
   bool operator==(const LabelSet &Other) const {
-    return Region == Other.Region && Own == Other.Own;
+    return Region == Other.Region && Pairs == Other.Pairs;
   }
 };
 
@@ -72,19 +72,19 @@ public:
 
   bool enterRegion(const char *Text) {
     const LabelSet &Current = currentSet();
-    return use(innerRegion(Current.Region, name(Text)), Current.Own);
+    return use(innerRegion(Current.Region, name(Text)), Current.Pairs);
   }
 
   bool setLabel(const char *Key, const char *Value) {
     const LabelSet &Current = currentSet();
     const Name *Named = Value ? name(Value) : nullptr;
-    return use(Current.Region, withLabel(Current.Own, name(Key), Named));
+    return use(Current.Region, withLabel(Current.Pairs, name(Key), Named));
   }
 
-  bool use(const Region *In, const Label *Own) {
-    LabelSet *Set = keep(Sets, {In, Own});
+  bool use(const Region *In, const Label *Pairs) {
+    LabelSet *Set = keep(Sets, {In, Pairs});
     if (Set && !Set->Id) {
-      Set->All = In ? withLabel(Own, name("region"), In->Path) : Own;
+      Set->All = In ? withLabel(Pairs, name("region"), In->Path) : Pairs;
       storeRelease(Set->Id, HasFailed ? 0 : SetsById.add(Set));
     }
     if (!Set || !Set->Id)
@@ -95,7 +95,7 @@ public:
 
   /// The last resort, since a label that was to be replaced must not stay.
   /// There are no more such sets than regions.
-  static void dropOwnLabels(const Region *In) {
+  static void keepOnlyRegion(const Region *In) {
     warn("there are too many different sets of labels; some blocks have only "
          "their region");
     if (!Change(true).use(In, nullptr)) {
@@ -206,8 +206,8 @@ bool endRegion() {
     --UnlabelledRegions;
   else if (!Current.Region)
     return false;
-  else if (!Change::withinReserve().use(Current.Region->Outer, Current.Own))
-    Change::dropOwnLabels(Current.Region->Outer);
+  else if (!Change::withinReserve().use(Current.Region->Outer, Current.Pairs))
+    Change::keepOnlyRegion(Current.Region->Outer);
   return true;
 }
 
@@ -215,7 +215,7 @@ void setLabel(const char *Key, const char *Value) {
   if (!changeTo(Value, [Key](Change Attempt, const char *Text) {
         return Attempt.setLabel(Key, Text);
       }))
-    Change::dropOwnLabels(currentSet().Region);
+    Change::keepOnlyRegion(currentSet().Region);
 }
 
 uint64_t saveLabels() {

@@ -30,7 +30,7 @@ Range rangeAt(const void *Start, size_t Bytes) {
   return {Address, Address + Bytes};
 }
 
-template <class Visitor> void forEachOwnRange(Visitor Visit) {
+template <class Visitor> void forEachRuntimeRange(Visitor Visit) {
   for (const LastingMapping *M = lastingMappings(); M; M = M->Next)
     Visit(Range{M->Start, M->End});
   for (const char *Segment : mappedSegments())
@@ -67,17 +67,17 @@ private:
   template <class Visitor>
   void visitOutsideRuntime(Range Rest, Visitor Visit) const {
     while (Rest.Start < Rest.End) {
-      Range FirstOwn = {Rest.End, Rest.End};
-      const auto Consider = [&](Range Own) {
-        if (Own.End > Rest.Start && Own.Start < FirstOwn.Start)
-          FirstOwn = Own;
+      Range Skipped = {Rest.End, Rest.End};
+      const auto Consider = [&](Range OfRuntime) {
+        if (OfRuntime.End > Rest.Start && OfRuntime.Start < Skipped.Start)
+          Skipped = OfRuntime;
       };
-      forEachOwnRange(Consider);
+      forEachRuntimeRange(Consider);
       Consider(Library);
       Consider(rangeAt(Text, Capacity));
-      if (FirstOwn.Start > Rest.Start)
-        Visit(Range{Rest.Start, FirstOwn.Start});
-      Rest.Start = FirstOwn.End;
+      if (Skipped.Start > Rest.Start)
+        Visit(Range{Rest.Start, Skipped.Start});
+      Rest.Start = Skipped.End;
     }
   }
 
@@ -130,7 +130,7 @@ long lockProgramsMemory(int Flags) {
   if (Result == -ENOMEM && Flags & MCL_CURRENT)
     Result = lockOneByOne(Flags, Library);
   else if (Result == 0)
-    forEachOwnRange(
+    forEachRuntimeRange(
         [](Range R) { systemCall(SYS_munlock, R.Start, R.End - R.Start); });
   if (Result == 0 && Flags & MCL_FUTURE)
     keepNewMappingsUnlocked();

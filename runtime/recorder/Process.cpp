@@ -34,7 +34,7 @@ struct Uninherited {
   uint32_t State; ///< A Phase.
   Lock Runtime;
   pid_t Pid;
-  bool IsOwn, HasForked;
+  bool IsFilledIn, HasForked;
 };
 
 /// A fork looks at this many unused profiles, and so does the end of a process
@@ -72,7 +72,7 @@ void boot() {
     return;
   }
   RuntimeLock::moveTo(Self->Runtime);
-  Self->IsOwn = true;
+  Self->IsFilledIn = true;
   Self->Pid = processId();
   const RuntimeLock Locked;
   Given = readOptions();
@@ -116,19 +116,19 @@ void endFork() {
 /// Runs once in each child, however it was forked.
 void leaveParent() {
   endFork();
-  wipeUninheritedPages(/*KernelWipes=*/!Self->IsOwn);
+  wipeUninheritedPages(/*KernelWipes=*/!Self->IsFilledIn);
   Self->Pid = processId();
-  storeRelease(Self->IsOwn, true);
+  storeRelease(Self->IsFilledIn, true);
   // The first allocation then starts the child, sampled or not.
   Local.SampleBytes = UnknownRate;
 }
 
 /// For a child of `_Fork` or `clone`, which run no handlers.
 void noticeSilentFork() {
-  if (loadAcquire(Self->IsOwn))
+  if (loadAcquire(Self->IsFilledIn))
     return;
   const RuntimeLock Locked;
-  if (!Self->IsOwn)
+  if (!Self->IsFilledIn)
     leaveParent();
 }
 
@@ -152,7 +152,7 @@ void afterForkInChild() {
 } // namespace
 
 void noticeFork() {
-  if (Fork.IsUnderWay && (!Self->IsOwn || !isProcess(Self->Pid)))
+  if (Fork.IsUnderWay && (!Self->IsFilledIn || !isProcess(Self->Pid)))
     leaveParent();
 }
 
@@ -190,7 +190,7 @@ void prepareProfile() {
 
 bool removeUnusedProfiles() {
   // The child of a `vfork` sees its parent's memory.
-  if (!Self || !Self->IsOwn || Self->Pid != processId())
+  if (!Self || !Self->IsFilledIn || Self->Pid != processId())
     return false;
   sweepUnusedProfiles(Self->HasForked ? SIZE_MAX : SweptInPassing);
   if (loadAcquire(Self->State) != Prepared || isBusy())

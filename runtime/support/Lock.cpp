@@ -44,15 +44,15 @@ bool Lock::isHeldByThisThread() const {
 }
 
 void Lock::lock() {
-  uint32_t Own = ownWord();
-  for (uint32_t Seen = 0; !compareAndSwap(Word, Seen, Own); Seen = 0) {
+  uint32_t Claim = ownWord();
+  for (uint32_t Seen = 0; !compareAndSwap(Word, Seen, Claim); Seen = 0) {
     for (int Spins = 0; Seen && Spins < SpinsBeforeSleep; ++Spins)
       Seen = loadRelaxed(Word);
     if (!Seen || !compareAndSwap(Word, Seen, Seen | Contended))
       continue;
     systemCall(SYS_futex, &Word, FUTEX_WAIT_PRIVATE, Seen | Contended);
     // Only one sleeper is woken, so it has to wake the next.
-    Own |= Contended;
+    Claim |= Contended;
   }
 }
 

@@ -84,8 +84,8 @@ pid_t processId() {
 }
 
 bool isProcess(pid_t Pid) {
-  const pid_t Own = processId();
-  return !Own || Own == Pid;
+  const pid_t Caller = processId();
+  return !Caller || Caller == Pid;
 }
 
 void addConfinement(Confinement &Added) {

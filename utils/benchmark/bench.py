@@ -21,6 +21,7 @@ WORKLOADS = {
     "trees": ["trees.cpp"],
 }
 JEMALLOC = {"LD_PRELOAD": "libjemalloc.so.2"}
+PARTS = ["workloads", "scale", "pauses"]
 SLOW_ROUNDS = 3
 COMPILE_ROUNDS = 5
 
@@ -178,14 +179,23 @@ def measure_scale(bench: Bench) -> None:
         print(f"Sampled at 64 KiB, json's {figure}: {min(errors):+.1%} to {max(errors):+.1%}.")
 
 
+def measure_pauses(bench: Bench) -> None:
+    print_heading("Pauses, in microseconds",
+                  "Build", "Longest while stacks are new", "Longest afterwards", "A fork")
+    for build in ("plain", "memprof"):
+        program = str(bench.compile(build, ["pauses.c"])[0])
+        runs = [map(int, bench.run([program], {}).output.split()) for _ in range(SLOW_ROUNDS)]
+        print_row(build, *map(statistics.median, zip(*runs)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/bench")
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("parts", nargs="*", default=["workloads", "scale"])
+    parser.add_argument("parts", nargs="*", default=PARTS)
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--only", type=lambda names: names.split(","), default=list(WORKLOADS))
     args = parser.parse_intermixed_args()
-    if unknown := {*args.parts} - {"workloads", "scale"} | {*args.only} - {*WORKLOADS}:
+    if unknown := {*args.parts} - {*PARTS} | {*args.only} - {*WORKLOADS}:
         parser.error(f"no part or workload is named {', '.join(sorted(unknown))}")
     if args.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -195,6 +205,8 @@ def main() -> None:
             measure_workload(bench, name)
     if "scale" in args.parts:
         measure_scale(bench)
+    if "pauses" in args.parts:
+        measure_pauses(bench)
 
 
 if __name__ == "__main__":
