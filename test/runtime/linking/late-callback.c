@@ -19,10 +19,12 @@ struct KIND {
   long legs;
 };
 static void LEAVE(void) { free(malloc(sizeof(struct KIND))); }
-__attribute__((constructor)) static void subscribe(void) { listener = LEAVE; }
+__attribute__((constructor)) static void subscribe(void) {
+  (listener = LEAVE)();
+}
 #else
-// EXPECT: type=Cat in=purr alloc_calls=3
-// EXPECT: type=Dog in=bark alloc_calls=2
+// EXPECT: type=Cat in=purr alloc_calls=6
+// EXPECT: type=Dog in=bark alloc_calls=4
 int main(void) {
   for (int i = 0; i < 5; ++i)
     if (dlclose(dlopen(i % 2 ? "./dog.so" : "./cat.so", RTLD_NOW)))
