@@ -1,5 +1,5 @@
 # Each file is a lit test and a CTest test of its own, but for those in Inputs/,
-# in fuzz/, and in unit/, which make one GoogleTest program.
+# in fuzz/, and in unit/, which make two GoogleTest programs.
 
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
@@ -46,20 +46,43 @@ endforeach()
 
 add_subdirectory(fuzz)
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(memprof_unit_tests ${unit_sources})
-set_target_properties(memprof_unit_tests PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-# Optimising GoogleTest's macros takes far longer than running them.
-target_compile_options(memprof_unit_tests PRIVATE -O0)
-# LLVM's include folder may have libc++abi's cxxabi.h, the wrong one.
-target_compile_definitions(memprof_unit_tests PRIVATE GTEST_HAS_CXXABI_H_=0)
-target_include_directories(memprof_unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(memprof_unit_tests PRIVATE
-  memprof_options
-  memprof_tool
-  GTest::gtest_main
-)
 include(GoogleTest)
-gtest_discover_tests(memprof_unit_tests
-  TEST_PREFIX unit/ DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+function(memprof_add_unit_tests target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${target} ${sources})
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  # Optimising GoogleTest's macros takes far longer than running them.
+  target_compile_options(${target} PRIVATE -O0)
+  # LLVM's include folder may have libc++abi's cxxabi.h, the wrong one.
+  target_compile_definitions(${target} PRIVATE GTEST_HAS_CXXABI_H_=0)
+  target_link_libraries(${target} PRIVATE memprof_options GTest::gtest_main)
+  gtest_discover_tests(${target} TEST_PREFIX ${folder}/
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+endfunction()
+
+memprof_add_unit_tests(memprof_unit_tests unit)
+target_include_directories(memprof_unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(memprof_unit_tests PRIVATE memprof_tool)
+
+# The runtime's layers below the recorder, with their assertions. They have no
+# hooks and no start-up, so the tests run on the ordinary malloc.
+set(runtime ${PROJECT_SOURCE_DIR}/runtime)
+get_target_property(runtime_parts memprof_rt_objects SOURCES)
+list(FILTER runtime_parts INCLUDE REGEX
+  "^(support|tables|system|types|stack|profile|counting)/|/StackCalls")
+list(TRANSFORM runtime_parts PREPEND ${runtime}/)
+add_library(memprof_rt_parts STATIC ${runtime_parts})
+set_target_properties(memprof_rt_parts PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+  EXPORT_COMPILE_COMMANDS OFF)
+target_compile_definitions(memprof_rt_parts PUBLIC MEMPROF_CHECKED)
+target_include_directories(memprof_rt_parts PUBLIC ${runtime})
+target_link_libraries(memprof_rt_parts PRIVATE memprof_rt_options)
+# This drops the one function of StackCalls.cpp that needs the recorder.
+target_compile_options(memprof_rt_parts PRIVATE -ffunction-sections)
+target_link_options(memprof_rt_parts INTERFACE LINKER:--gc-sections)
+
+memprof_add_unit_tests(memprof_runtime_unit_tests unit/runtime)
+target_link_libraries(memprof_runtime_unit_tests PRIVATE memprof_rt_parts)

@@ -1,0 +1,128 @@
+//===- CountingTest.cpp - Timed blocks, batches and the timeline ----------===//
+
+#include "Harness.h"
+
+#include "counting/Counting.h"
+#include "counting/Timeline.h"
+#include "support/Lock.h"
+#include "system/Clock.h"
+
+#include <span>
+#include <vector>
+
+using namespace mprof;
+using namespace mprof::rt;
+
+namespace {
+
+/// Starts a profile in memory.
+ThreadState &start() {
+  const RuntimeLock Locked;
+  restartClock();
+  resetTimeline();
+  EXPECT_TRUE(openProfile());
+  return *attachThread();
+}
+
+/// A bucket with one live block, of a type of its own.
+void addBlock(ThreadState &T, size_t Size) {
+  const RuntimeLock Locked;
+  const Type *Of = makeForever(Type{.Name = internName("T"), .Size = Size});
+  const Bucket *In = T.Buckets.findOrAdd(
+      {nullptr, Of, nullptr, nullptr, 1, format::sizeClassOf(Size), 0, false},
+      T.Id);
+  countAllocation(*In->Counts, Size);
+  addLiveBytes(T, Size);
+}
+
+const format::Timeline &awaitTimeline() {
+  const uint64_t End = profileHeader().UsedBytes;
+  while (profileHeader().UsedBytes == End)
+    tick();
+  return *reinterpret_cast<format::Timeline *>(profileAt(End));
+}
+
+std::span<const format::TimelinePoint> pointsOf(const format::Timeline &Line) {
+  return {reinterpret_cast<const format::TimelinePoint *>(&Line + 1),
+          Line.Count};
+}
+
+RUNTIME_TEST(Lifetimes, The256FirstBlocksAreTimedAndThenOneInEach128) {
+  start();
+  for (int Round = 0; Round < 200; ++Round) {
+    format::Bucket Counts = {};
+    Counts.Key.SampleBytes = 1;
+    for (uint64_t &Calls = Counts.Own.Allocated.Calls; Calls < 1024;) {
+      const Timing How = startLifetime(Counts);
+      ASSERT_EQ(How == Timing::One, ++Calls <= 256) << Calls;
+      if (Calls % 128 == 0)
+        ASSERT_EQ(Counts.TimedLive, Calls);
+    }
+    endLifetime(Counts, Timing::Many);
+    endLifetime(Counts, Timing::One);
+    endLifetime(Counts, Timing::NoneButWatched);
+    ASSERT_EQ(Counts.TimedLive, 1024U - 129);
+  }
+}
+
+RUNTIME_TEST(Lifetimes, EverySampleIsTimed) {
+  start();
+  format::Bucket Counts = {};
+  Counts.Key.SampleBytes = 2;
+  for (uint64_t &Calls = Counts.Own.Allocated.Calls; Calls < 1024; ++Calls)
+    ASSERT_EQ(startLifetime(Counts), Timing::One) << Calls;
+}
+
+RUNTIME_TEST(Peak, IsExactOnBothSidesOfABatch) {
+  ThreadState &T = start();
+  for (const int64_t Size : {BatchBytes - 1, BatchBytes, BatchBytes + 1}) {
+    addLiveBytes(T, Size);
+    EXPECT_EQ(unflushedBytes(T), Size > BatchBytes ? 0 : Size);
+    EXPECT_EQ(heapLevel().LiveBytes, static_cast<uint64_t>(Size));
+    EXPECT_FALSE(removeLiveBytesQuickly(T, Size));
+    removeLiveBytes(T, Size);
+    EXPECT_EQ(heapLevel().LiveBytes, 0U);
+    EXPECT_EQ(heapLevel().PeakBytes, static_cast<uint64_t>(Size));
+  }
+  addLiveBytes(T, 4 * BatchBytes);
+  removeLiveBytes(T, 1);
+  EXPECT_TRUE(removeLiveBytesQuickly(T, BatchBytes));
+  EXPECT_FALSE(removeLiveBytesQuickly(T, 1));
+}
+
+RUNTIME_TEST(Timeline, DropsEveryOtherPointWhenFull) {
+  addBlock(start(), 8);
+  const format::Timeline &Line = awaitTimeline();
+  std::vector<format::TimelinePoint> Before;
+  while (Line.Count >= Before.size()) {
+    ASSERT_LE(Line.Count, 256U);
+    Before.assign(pointsOf(Line).begin(), pointsOf(Line).end());
+    tick();
+  }
+  // A tick adds one point or two.
+  EXPECT_GE(Before.size(), 255U);
+  EXPECT_LE(Line.Count, 130U);
+  for (size_t I = 0; I < 128; ++I)
+    EXPECT_EQ(pointsOf(Line)[I].Micros, Before[2 * I].Micros) << I;
+}
+
+/// The buckets hold 1, 2, 3 and so on bytes.
+void checkPointOf(size_t Buckets, bool TakesOneStep) {
+  ThreadState &T = start();
+  for (size_t Size = Buckets; Size > 0; --Size)
+    addBlock(T, Size);
+  const format::Timeline &Line = awaitTimeline();
+  EXPECT_EQ(Line.Count > 0, TakesOneStep);
+  while (Line.Count == 0)
+    tick();
+  const format::TimelinePoint &Point = pointsOf(Line)[0];
+  EXPECT_EQ(Point.LiveBytes, Buckets * (Buckets + 1) / 2);
+  for (size_t I = 0; I < format::TimelinePoint::TypeCount; ++I)
+    EXPECT_EQ(Point.TypeBytes[I], I < Buckets ? Buckets - I : 0) << I;
+}
+
+RUNTIME_TEST(Timeline, APointWithSevenTypes) { checkPointOf(7, true); }
+RUNTIME_TEST(Timeline, APointOfOneFullStep) { checkPointOf(1024, true); }
+RUNTIME_TEST(Timeline, APointOfTwoSteps) { checkPointOf(1025, false); }
+
+} // namespace
