@@ -1,131 +1,113 @@
-"""Generates programs that know their own profile, and compares it with MemProf's.
+"""Runs programs that know their own profile, and compares it with MemProf's.
 
 usage: random_programs.py CXX MEMPROF FOLDER FIRST-SEED LAST-SEED
 
-Each function is given the true stack as a linked list of (function, line), and
-logs every allocation and free with it. Calls go only to later functions, so no
-stack folds, and none is a tail call.
+Each program runs many times, starting near the limits of docs/boundaries.md.
 """
 
 import json
 import os
 import random
 import re
+import string
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Any, NamedTuple
 
-FUNCTIONS = 14
-TYPES = 5
-SLOTS = 16
+from random_source import generate
 
-PRELUDE = r"""
-#include <pthread.h>
-#include <setjmp.h>
-#include <stdio.h>
-#include <stdlib.h>
+MAX_REGIONS = 64
 
-struct Frame { const Frame *caller; const char *function; int line; };
-#define HERE Frame{caller, __func__, __LINE__}
-struct Slot { void *block; long id; bool fromNew; } slots[SLOTS];
-static long blocks;
-static unsigned state = 1;
-static volatile int steps;
-static jmp_buf *target;
-static int catchers;
-
-static unsigned draw(unsigned bound) { return ((state = state * 1103515245 + 12345) >> 16) % bound; }
-
-static void forget(Slot &slot) {
-  if (slot.block) printf("free %ld\n", slot.id);
-  slot.block = nullptr;
-}
-static void release(Slot &slot) {
-  slot.fromNew ? operator delete[](slot.block) : free(slot.block);
-  forget(slot);
-}
-static void keep(Slot &slot, void *block, bool fromNew, const char *type, long count, long size, const Frame &at) {
-  forget(slot);
-  slot = {block, ++blocks, fromNew};
-  printf("alloc %ld %s %ld %ld", blocks, type, count, count * size);
-  for (const Frame *frame = &at; frame; frame = frame->caller) printf(" %s:%d", frame->function, frame->line);
-  puts("");
-}
-"""
+# A type, a region, the frames, and the name of a figure.
+Figures = Counter[tuple[str, ...]]
 
 
-def statement(rng, index):
-    """One line of function `index`. A jump never skips a try block, nor a throw a setjmp."""
-    later = range(index + 1, FUNCTIONS)
-    kind = rng.choice(["new", "malloc", "realloc", "free", "throw", "jump"]
-                      + (["call"] * 4 + ["indirect", "loop", "try", "setjmp", "thread"] if later else []))
-    callee = f"f{rng.choice(later)}" if later else ""
-    name = f"T{rng.randrange(TYPES)}"
-    pick = "Slot &s = slots[draw(SLOTS)]; long n = 1 + draw(40);"
-    keep = f'"{name}", n, sizeof({name}), HERE);'
-    save = "Frame at = HERE; jmp_buf *outer = target; int caught = catchers;"
-    restore = "target = outer; catchers = caught;"
-    body = {
-        "new": f"{pick} release(s); void *p = new {name}[n]; keep(s, p, true, {keep}",
-        "malloc": f"{pick} release(s); void *p = malloc(n * sizeof({name})); keep(s, p, false, {keep}",
-        "realloc": f"{pick} if (s.fromNew) release(s); void *p = realloc(s.block, n * sizeof({name})); keep(s, p, false, {keep}",
-        "free": "release(slots[draw(SLOTS)]);",
-        "throw": "if (catchers) throw 1;",
-        "jump": "if (target) longjmp(*target, 1);",
-        "call": f"Frame at = HERE; {callee}(&at);",
-        "indirect": f"Frame at = HERE; void (*volatile f)(const Frame *) = {callee}; f(&at);",
-        "loop": f"Frame at = HERE; for (int i = draw(3); i > 0; --i) {callee}(&at);",
-        "try": f"{save} target = nullptr; catchers = 1; try {{ {callee}(&at); }} catch (int) {{}} {restore}",
-        "setjmp": f"{save} jmp_buf here; target = &here; catchers = 0; if (!setjmp(here)) {callee}(&at); {restore}",
-        "thread": f"{save} target = nullptr; catchers = 0; pthread_t t;"
-                  f" pthread_create(&t, nullptr, start_{callee}, nullptr); pthread_join(t, nullptr); {restore}",
-    }[kind]
-    return f"  if (draw({rng.choice([1, 1, 2, 5])}) == 0) {{ {body} }}"
+class Start(NamedTuple):
+    depth: int  # Slots in use when a thread enters its first random function.
+    size: int  # Half of the blocks have about this many bytes.
+    burst: int  # A few allocations repeat this often.
+    stacks: int  # Each makes one bucket, and about three contexts and edges.
+    threads: int  # They allocate once, and stay idle.
+    regions: int
+    state: int
 
 
-def generate(seed):
+# The random calls go on from each of these, and so cross the limit just above.
+DEPTHS = (2, *(edge - below for edge in (119, 503, 1006) for below in range(6)))
+SIZES = (16, 126, 128, 160, 32 << 10, 65535, 1 << 25)
+BURSTS = (1, 1, 1, 254, 256, 383)
+STACKS = (0, 0, 5, 24, 52, 70, 108, 144, 220)
+THREADS = (0, 0, 0, 0, 0, 6, 7, 8, 254)
+REGIONS = (0, 0, 1, MAX_REGIONS - 1, MAX_REGIONS + 1)
+
+
+def starts(seed: int) -> list[Start]:
+    """Has each value of each list, in combinations that depend on the seed."""
     rng = random.Random(seed)
-    lines = [f"#define SLOTS {SLOTS}", PRELUDE]
-    lines += [f"struct T{i} {{ long fields[{1 + i // 2}]; }};" for i in range(TYPES)]
-    for index in reversed(range(FUNCTIONS)):
-        style = rng.choice(["static", "static inline", "", "__attribute__((noinline)) static"])
-        lines.append(f"{style} void f{index}(const Frame *caller) {{")
-        lines += [statement(rng, index) for _ in range(rng.randint(3, 6))]
-        lines += ["  steps = 1;", "}"]
-        lines.append(f"void *start_f{index}(void *) {{ const Frame *caller = nullptr;"
-                     f" Frame at = HERE; f{index}(&at); return nullptr; }}")
-    calls = " ".join(f"f{index}(&at);" for index in range(4))
-    lines.append("int main() { const Frame *caller = nullptr; Frame at = HERE;"
-                 f" for (int i = 0; i < 50; ++i) {{ {calls} }} }}")
-    return "\n".join(lines) + "\n"
+    runs = range(len(DEPTHS))
+    columns = [
+        rng.sample([values[run % len(values)] for run in runs], len(runs))
+        for values in (DEPTHS, SIZES, BURSTS, STACKS, THREADS, REGIONS)
+    ]
+    return [Start._make([*row, rng.getrandbits(31)]) for row in zip(*columns)]
 
 
-def logged_profile(log):
-    figures, blocks = Counter(), {}
+def end_of_size_class(size: int) -> int:
+    step = 1 if size <= 16 else 8 if size <= 128 else 1 << (size - 1).bit_length() - 3
+    return -(-size // step) * step
+
+
+def logged_profile(log: str) -> Figures:
+    figures: Figures = Counter()
+    blocks = {}
+    region_path = "/".join((string.ascii_lowercase * 3)[:MAX_REGIONS])
     for event, block, *rest in map(str.split, log.splitlines()):
         if event == "alloc":
-            blocks[block] = rest
-        name, objects, size, *stack = blocks[block]
-        for figure, amount in (("calls", 1), ("objects", objects), ("bytes", size)):
-            figures[name, *stack, f"{event}_{figure}"] += int(amount)
+            name, objects, size, regions, *stack = rest
+            record = (name, region_path[: 2 * int(regions)].rstrip("/"), *stack)
+            blocks[block] = record, int(objects), int(size)
+            figures[(*record, f"up to {end_of_size_class(int(size))} bytes")] += 1
+        record, *amounts = blocks[block]
+        for figure, amount in zip(("calls", "objects", "bytes"), (1, *amounts)):
+            figures[(*record, f"{event}_{figure}")] += amount
     return figures
 
 
-def measured_profile(profile):
-    figures = Counter()
-    for record in profile["records"]:
-        if not re.fullmatch(r"T\d", record["type"] or ""):
+def measured_profile(profile: Any) -> Figures:
+    figures: Figures = Counter()
+    for found in profile["records"]:
+        frames = [f"{frame['function'].split('(')[0]}:{frame['line']}" for frame in found["stack"]]
+        # A wrapper's frame is absent where its tail call became a jump.
+        stack = [frame for frame in frames if not frame.startswith("wrap")]
+        # The rest are libc's blocks, and exceptions.
+        if stack == frames and not re.fullmatch(r"T\d", found["type"] or ""):
             continue
-        stack = [f"{frame['function'].split('(')[0]}:{frame['line']}" for frame in record["stack"]]
+        record = (found["type"] or "?", found["labels"].get("region", ""), *stack)
         for event in ("alloc", "free"):
             for figure in ("calls", "objects", "bytes"):
-                figures[record["type"], *stack, f"{event}_{figure}"] += record[f"{event}_{figure}"]
+                figures[(*record, f"{event}_{figure}")] += found[f"{event}_{figure}"]
+        for sizes in found["sizes"]:
+            figures[(*record, f"up to {sizes['max_size']} bytes")] += sizes["alloc_calls"]
     return +figures
 
 
-def main():
+def fault_in_run(memprof: str, start: Start) -> str:
+    """Is empty if there is none."""
+    run = subprocess.run(["./random", *map(str, start)], stdout=subprocess.PIPE, text=True)
+    if run.returncode:
+        return f"the program ended with status {run.returncode}"
+    profile = json.loads(subprocess.check_output([memprof, "export", "--format", "json", "random.mprof"]))
+    wanted, found = logged_profile(run.stdout), measured_profile(profile)
+    if not wanted or wanted != found:
+        return f"missing {list((wanted - found).items())[:3]}\nextra {list((found - wanted).items())[:3]}"
+    return "\n".join(line for line in profile["warnings"] if "regions nested deeper" not in line)
+
+
+def main() -> None:
     cxx, memprof, folder, first, last = sys.argv[1:]
+    inputs = Path(__file__).resolve().parent
     Path(folder).mkdir(exist_ok=True)
     os.chdir(folder)
     os.environ["MEMPROF_OUTPUT"] = "random.mprof"
@@ -133,14 +115,11 @@ def main():
     for seed in range(int(first), int(last) + 1):
         Path("random.cpp").write_text(generate(seed))
         for level in ("-O0", "-O2"):
-            subprocess.run([cxx, level, "-w", "-pthread", "random.cpp", "-o", "random"], check=True)
-            wanted = logged_profile(subprocess.check_output(["./random"], text=True))
-            export = subprocess.check_output([memprof, "export", "--format", "json", "random.mprof"])
-            found = measured_profile(json.loads(export))
-            if not wanted or wanted != found:
-                sys.exit(f"seed {seed} at {level}:\nmissing {list((wanted - found).items())[:3]}"
-                         f"\nextra {list((found - wanted).items())[:3]}")
-            matches += 1
+            subprocess.run([cxx, level, "-w", "-pthread", f"-I{inputs}", "random.cpp", "-o", "random"], check=True)
+            for start in starts(seed):
+                if fault := fault_in_run(memprof, start):
+                    sys.exit(f"seed {seed} at {level}, {start}:\n{fault}")
+                matches += 1
     print(f"{matches} profiles match")
 
 
