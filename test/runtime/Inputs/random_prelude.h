@@ -202,7 +202,8 @@ int main(int, char **argv) {
   nestRegionsTo(start.regions);
 
   const long enough = blocks + 3 * start.burst + 300;
+  // The random functions of some seeds may never allocate.
   while (blocks < enough)
-    for (Body *body : {f0, f1, f2, f3})
+    for (Body *body : {f0, f1, f2, f3, leaf})
       descend(body, 1, HERE);
 }

@@ -7,6 +7,7 @@
 #include "support/Lock.h"
 #include "system/Clock.h"
 
+#include <set>
 #include <span>
 #include <vector>
 
@@ -49,12 +50,15 @@ std::span<const format::TimelinePoint> pointsOf(const format::Timeline &Line) {
 
 RUNTIME_TEST(Lifetimes, The256FirstBlocksAreTimedAndThenOneInEach128) {
   start();
-  for (int Round = 0; Round < 200; ++Round) {
+  std::set<uint64_t> EverTimed;
+  for (int Round = 0; Round < 2000; ++Round) {
     format::Bucket Counts = {};
     Counts.Key.SampleBytes = 1;
     for (uint64_t &Calls = Counts.Own.Allocated.Calls; Calls < 1024;) {
       const Timing How = startLifetime(Counts);
       ASSERT_EQ(How == Timing::One, ++Calls <= 256) << Calls;
+      if (How == Timing::Many)
+        EverTimed.insert(Calls);
       if (Calls % 128 == 0)
         ASSERT_EQ(Counts.TimedLive, Calls);
     }
@@ -63,6 +67,7 @@ RUNTIME_TEST(Lifetimes, The256FirstBlocksAreTimedAndThenOneInEach128) {
     endLifetime(Counts, Timing::NoneButWatched);
     ASSERT_EQ(Counts.TimedLive, 1024U - 129);
   }
+  EXPECT_EQ(EverTimed.size(), 1024U - 256);
 }
 
 RUNTIME_TEST(Lifetimes, EverySampleIsTimed) {

@@ -188,13 +188,16 @@ RUNTIME_TEST(IndexTable, NumbersFromOneAcrossItsPages) {
   IndexTable<char> Tested;
   // The last pages are too large for a slab.
   std::vector<char> Objects(40000);
+  std::vector<const uint64_t *> Neighbours;
   for (uint32_t Number = 1; Number <= Objects.size(); ++Number) {
     ASSERT_FALSE(Tested.find(Number));
     ASSERT_EQ(Tested.add(&Objects[Number - 1]), Number);
     ASSERT_TRUE(Tested.find(Number) == &Objects[Number - 1]);
     // Lies where a page that is too short would go on.
-    *makeForever<uint64_t>() = UINT64_MAX;
+    Neighbours.push_back(makeForever<uint64_t>());
   }
+  for (const uint64_t *Word : Neighbours)
+    ASSERT_EQ(*Word, 0U);
   for (uint32_t Number = 1; Number <= Objects.size(); ++Number)
     ASSERT_TRUE(Tested.find(Number) == &Objects[Number - 1]) << Number;
   for (const uint64_t Number :
