@@ -9,6 +9,7 @@
 
 #include <set>
 #include <span>
+#include <thread>
 #include <vector>
 
 using namespace mprof;
@@ -93,6 +94,23 @@ RUNTIME_TEST(Peak, IsExactOnBothSidesOfABatch) {
   removeLiveBytes(T, 1);
   EXPECT_TRUE(removeLiveBytesQuickly(T, BatchBytes));
   EXPECT_FALSE(removeLiveBytesQuickly(T, 1));
+}
+
+RUNTIME_TEST(Peak, InACrowdMustBeBeatenBy16KiB) {
+  ThreadState &T = start();
+  std::thread([] { addLiveBytes(*attachThread(), 1); }).join();
+  const auto PeakAfter = [&T](size_t OwnBytes) {
+    addLiveBytes(T, OwnBytes);
+    removeLiveBytes(T, OwnBytes);
+    return heapLevel().PeakBytes - 1;
+  };
+  // The crowd is noticed at the 256th peak.
+  for (size_t Bytes = 1; Bytes <= 256; ++Bytes)
+    ASSERT_EQ(PeakAfter(Bytes), Bytes);
+  EXPECT_EQ(PeakAfter(256 + 16383), 256U);
+  EXPECT_EQ(PeakAfter(256 + 16384), 256U + 16384);
+  // The other thread has done nothing since.
+  EXPECT_EQ(PeakAfter(256 + 16385), 256U + 16385);
 }
 
 RUNTIME_TEST(Timeline, DropsEveryOtherPointWhenFull) {

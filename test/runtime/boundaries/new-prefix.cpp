@@ -1,0 +1,26 @@
+// A replaced `operator new` may put 4,096 bytes in front of a block and still be
+// seen to call `malloc`. With more, the block counts, but there is a warning.
+//
+// RUN: %cxx %s -o %t && %run %t 2>&1 | count 0
+// RUN: %expect %s %t.mprof
+// RUN: %cxx -DPREFIX=4112 %s -o %t && %run %t 2>&1 | FileCheck %s
+// RUN: %expect %s %t.mprof
+// CHECK: operator new does not call malloc
+
+#include <cstdlib>
+
+#ifndef PREFIX
+#define PREFIX 4096
+#endif
+
+void *volatile sink;
+
+void *operator new(size_t bytes) {
+  return static_cast<char *>(malloc(PREFIX + bytes)) + PREFIX;
+}
+void operator delete(void *block) noexcept {
+  free(static_cast<char *>(block) - PREFIX);
+}
+
+// EXPECT: in=main alloc_calls=1
+int main() { sink = new long; }
