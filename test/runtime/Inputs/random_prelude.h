@@ -102,14 +102,18 @@ PLAIN void nestRegionsTo(long depth) {
     memprof_region_end();
 }
 
-// Tail calls through pointers, which keep their frames only on a shallow stack.
-// One passes its caller's type on, and the other must not.
+// Tail calls through pointers, which may lose their frames on a deep stack. The
+// first passes its caller's type on, and the others must not.
 NOINLINE void *wrapMalloc(size_t bytes) { return malloc(bytes); }
 static void *(*volatile allocator)(size_t) = wrapMalloc;
 NOINLINE void *wrapSame(size_t bytes) { return allocator(bytes); }
 NOINLINE void *wrapHalf(size_t bytes) { return allocator(bytes / 2); }
+NOINLINE void *wrapForced(size_t bytes) {
+  [[clang::musttail]] return allocator(bytes / 2);
+}
 static void *(*volatile same)(size_t) = wrapSame;
 static void *(*volatile half)(size_t) = wrapHalf;
+static void *(*volatile forced)(size_t) = wrapForced;
 
 PLAIN void catchIn(Body *body, const Frame &caller) {
   try {

@@ -16,6 +16,7 @@ ALLOCATIONS = (
     ("calloc(n, sizeof({T}))", 'false, "{T}", n'),
     ("realloc(s.block, n * sizeof({T}))", 'false, "{T}", n'),
     ("same(n * sizeof({T}))", 'false, "{T}", n'),
+    ("forced(2 * n * sizeof({T}))", 'false, "?", 1'),
     ("half(2 * n * sizeof({T}))", 'false, "?", 1'),
 )
 
