@@ -139,6 +139,22 @@ bool CallSelector::alwaysHasFrame(const Function &F) const {
          Bounded.contains(&F);
 }
 
+/// Whether the callee of a tail call with no hint may be a wrapper, which would
+/// take the sizes that were meant for the calling function as its own.
+bool CallSelector::mayYieldUnhintedBlock(const CallInst &Call) const {
+  const Function &F = *Call.getFunction();
+  const bool MayHaveOutParameter =
+      Call.getFunctionType() == F.getFunctionType() &&
+      any_of(F.args(), [](auto &A) { return A.getType()->isPointerTy(); });
+  if (!Call.getType()->isPointerTy() && !MayHaveOutParameter)
+    return false;
+  // An interpreter's handlers all end in `musttail`, and must stay quick.
+  return !Call.isMustTailCall() ||
+         any_of(callsIn(F), [this](const CallBase &Other) {
+           return Hints.hintOfCall(Other);
+         });
+}
+
 /// Such a call has to become a jump sooner or later. It keeps its frame the
 /// longer, the more a block's type depends on that frame.
 void CallSelector::selectLoopingTailCall(CallInst &Call,
@@ -146,9 +162,8 @@ void CallSelector::selectLoopingTailCall(CallInst &Call,
   const bool NamesType = Hints.namesType(Call);
   // Probably an allocation wrapper, whose frame a type has to pass through.
   const bool IsHinted = NamesType || Hints.hintOfCall(Call);
-  const bool MayYieldBlock =
-      IsHinted || (Call.getType()->isPointerTy() && !Call.isMustTailCall());
-  const bool ChangesSizes = MayYieldBlock && changesIntegers(Call);
+  const bool ChangesSizes =
+      changesIntegers(Call) && (IsHinted || mayYieldUnhintedBlock(Call));
   if (ChangesSizes)
     Calls.ChangeSizes.insert(&Call);
 

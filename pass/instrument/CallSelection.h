@@ -63,6 +63,7 @@ private:
   void findBoundedFunctions(llvm::Module &M);
   bool mayAllocate(const llvm::CallBase &Call) const;
   bool mayLoop(const llvm::CallBase &TailCall) const;
+  bool mayYieldUnhintedBlock(const llvm::CallInst &Call) const;
   void selectLoopingTailCall(llvm::CallInst &Call, SelectedCalls &Calls) const;
   bool hasOnlyFramedCallers(const llvm::Function &F) const;
 

@@ -99,8 +99,9 @@ void writeTypedReportTo(const char *Destination) {
                                : createOutput(Destination, Path);
   if (const int Error =
           Report ? writeTypedReport(Report.descriptor()) : Report.error())
-    warnAloud("cannot write the report ", IsStream ? Destination : Path.Text,
-              ": ", describeError(Error));
+    warnAloud("cannot write the report ",
+              startOfPath(IsStream ? Destination : Path.Text), ": ",
+              describeError(Error));
 }
 
 } // namespace mprof::rt

@@ -56,8 +56,10 @@ Confinement *copyOf(const sock_fprog *Program) {
 template <class Action>
 long confine(const sock_fprog *Program, bool IsForAllThreads, Action Install) {
   Confinement *Copy = copyOf(Program);
-  if (Copy)
+  if (Copy) {
+    Copy->IsForAllThreads = IsForAllThreads;
     addConfinement(*Copy);
+  }
   if (!isAllowed(SYS_clock_gettime, {CLOCK_MONOTONIC})) {
     const BusyScope Running;
     useCoarseClock();

@@ -16,6 +16,7 @@ constexpr uint32_t MaxRegionDepth = 64;
 /// These bound what a label for each request can cost, since sets last for
 /// good.
 constexpr size_t MaxSets = size_t{1} << 15;
+constexpr size_t MaxLabels = 8 * MaxSets;
 constexpr size_t MaxTextBytes = size_t{8} << 20;
 
 /// Stands for each new value and region past those limits.
@@ -108,7 +109,8 @@ private:
   explicit Change(bool MayAdd) : MayAdd(MayAdd) {}
 
   static bool isWithin(size_t Times) {
-    return Sets.size() < Times * MaxSets && TextBytes < Times * MaxTextBytes;
+    return Sets.size() < Times * MaxSets && Labels.size() < Times * MaxLabels &&
+           TextBytes < Times * MaxTextBytes;
   }
 
   template <class T> T *keep(InternTable<T> &Table, const T &Wanted) {

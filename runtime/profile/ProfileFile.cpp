@@ -38,7 +38,8 @@ FileIdentity Identity;
 ProfilePath Path;
 uint32_t Generation;
 
-/// A forked child's view of the nearest profile above it, until it has its own.
+/// The header of the nearest profile in use above a forked child, until the
+/// child uses its own. An unused one would not do, as it may be removed.
 format::Header *Ancestor;
 
 size_t limitOf(int Resource) {
@@ -143,7 +144,7 @@ bool commit(size_t End) {
     const int Error = commitInFile(End);
     if (!Error)
       return true;
-    warnOfLoss("cannot grow the profile ", Path.Text, ": ",
+    warnOfLoss("cannot grow the profile ", startOfPath(Path.Text), ": ",
                describeError(Error),
                "; it lacks the stacks and types that first allocate from here");
     if (!leaveFileBehind())
@@ -159,20 +160,23 @@ bool commit(size_t End) {
 
 void forgetAncestor() {
   if (Ancestor)
-    systemCall(SYS_munmap, Ancestor, SegmentBytes);
+    systemCall(SYS_munmap, Ancestor, pageSize());
   Ancestor = nullptr;
 }
 
 void unmapAll() {
   keepWarningsIn(nullptr);
   size_t Kept = 0;
-  if (HasFile) {
+  if (HasFile && !(loadAcquire(profileHeader().Flags) & format::Unused)) {
     forgetAncestor();
     Ancestor = &profileHeader();
-    Kept = SegmentBytes;
+    Kept = pageSize();
   }
-  for (; Mapped > Kept; Mapped -= SegmentBytes)
-    systemCall(SYS_munmap, profileAt(Mapped - SegmentBytes), SegmentBytes);
+  for (size_t At = Kept; At < Mapped;) {
+    const size_t Stop = roundUp(At + 1, SegmentBytes);
+    systemCall(SYS_munmap, profileAt(At), Stop - At);
+    At = Stop;
+  }
   Used = Committed = Mapped = Length = 0;
   HasFile = FileIsBehind = false;
 }
@@ -190,8 +194,20 @@ void writeHeader(uint32_t Flags) {
   memcpy(Header.Magic, format::Magic, sizeof Header.Magic);
 }
 
+/// A file that a seccomp filter lets us make, but not fill, would be litter.
+bool mayFillFile() {
+  constexpr long SomeDescriptor = 3;
+  return isAllowed(SYS_ftruncate, {SomeDescriptor, HeadroomBytes}) &&
+         isAllowed(SYS_mmap, {0, HeadroomBytes, PROT_READ | PROT_WRITE,
+                              MAP_SHARED, SomeDescriptor});
+}
+
 /// Returns an errno value.
 int createFile(uint32_t Flags) {
+  if (!mayFillFile()) {
+    Text(Path.Text) << profilePattern();
+    return Forbidden;
+  }
   File Created = createProfile(profilePattern(), Path);
   if (!Created)
     return Created.error();
@@ -205,7 +221,6 @@ int createFile(uint32_t Flags) {
     return Error;
   }
   HasFile = true;
-  forgetAncestor();
   writeHeader(Flags | format::Unlocked);
   // Closing the descriptor shows whether the lock outlives it.
   Created = {};
@@ -225,14 +240,15 @@ bool openProfile() {
   unmapAll();
   ++Generation;
   if (const int Error = profilePattern() ? createFile(0) : 0) {
-    say("cannot write the profile ", Path.Text, ": ", describeError(Error));
-    if (Ancestor) {
+    say("cannot write the profile ", startOfPath(Path.Text), ": ",
+        describeError(Error));
+    if (Ancestor)
       setBits(Ancestor->Flags, format::LacksChild);
-      clearBits(Ancestor->Flags, format::Unused);
-    }
   }
-  if (HasFile)
+  if (HasFile) {
+    forgetAncestor();
     return true;
+  }
   if (!commit(sizeof(format::Header)))
     return false;
   writeHeader(0);
@@ -242,7 +258,8 @@ bool openProfile() {
 bool openUnusedProfile() {
   unmapAll();
   ++Generation;
-  if (!profilePattern() || createFile(format::Unused) != 0)
+  if (!profilePattern() || !isAllowed(SYS_unlinkat, {AT_FDCWD}) ||
+      createFile(format::Unused) != 0)
     return false;
   listUnusedProfile(Path.Number);
   return true;
@@ -251,6 +268,7 @@ bool openUnusedProfile() {
 void useProfile() {
   clearBits(profileHeader().Flags, format::Unused);
   unlistUnusedProfile();
+  forgetAncestor();
 }
 
 bool removeUnusedProfile() {

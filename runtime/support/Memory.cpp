@@ -60,17 +60,34 @@ Slab *mapSlab(size_t Bytes, Inheritance InChild) {
 
 constexpr int PrivatePages = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
+long mapAt(void *Start, size_t Bytes, int Flags, int Descriptor,
+           size_t Offset) {
+  const auto Map = [=](int With) {
+    return systemCall(SYS_mmap, Start, Bytes, PROT_READ | PROT_WRITE, With,
+                      Descriptor, Offset);
+  };
+  const long Result = Map(Flags);
+  // A seccomp filter may allow only the flags that glibc's `malloc` uses.
+  return Result == -Forbidden ? Map(Flags & ~MAP_NORESERVE) : Result;
+}
+
 } // namespace
 
 size_t pageSize() { return getauxval(AT_PAGESZ); }
 
 long mapMemory(size_t Bytes, int Flags, int Descriptor, size_t Offset) {
   const auto Map = [=](size_t Length) {
-    return systemCall(SYS_mmap, 0, Length, PROT_READ | PROT_WRITE, Flags,
-                      Descriptor, Offset);
+    return mapAt(nullptr, Length, Flags, Descriptor, Offset);
   };
   if (!loadRelaxed(AvoidsLocking))
     return Map(Bytes);
+  // Shared memory with no file behind it cannot grow.
+  if (Flags & MAP_SHARED && Flags & MAP_ANONYMOUS) {
+    const long Whole = Map(Bytes);
+    if (!errorIn(Whole))
+      systemCall(SYS_munlock, Whole, Bytes);
+    return Whole;
+  }
   // The whole would not fit the limit even for a moment. One page does, and a
   // mapping that is not locked stays so as it grows.
   const long Page = Map(pageSize());
@@ -101,8 +118,7 @@ void unmapPages(void *Pages, size_t Bytes) {
 }
 
 bool replaceWithZeros(void *Pages, size_t Bytes) {
-  return !errorIn(systemCall(SYS_mmap, Pages, Bytes, PROT_READ | PROT_WRITE,
-                             PrivatePages | MAP_FIXED, -1));
+  return !errorIn(mapAt(Pages, Bytes, PrivatePages | MAP_FIXED, -1, 0));
 }
 
 void *mapUninheritedPages(size_t Bytes) {

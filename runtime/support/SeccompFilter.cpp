@@ -104,9 +104,11 @@ bool filterAllows(std::span<const sock_filter> Program,
     case BPF_JMP:
       At += distanceOf(Step, *A, Operand);
       break;
-    case BPF_RET:
-      return ((BPF_RVAL(Step.code) == BPF_A ? *A : Step.k) &
-              SECCOMP_RET_ACTION_FULL) == SECCOMP_RET_ALLOW;
+    case BPF_RET: {
+      const uint32_t Action = (BPF_RVAL(Step.code) == BPF_A ? *A : Step.k) &
+                              SECCOMP_RET_ACTION_FULL;
+      return Action == SECCOMP_RET_ALLOW || Action == SECCOMP_RET_LOG;
+    }
     default:
       A = X = BPF_MISCOP(Step.code) == BPF_TAX ? *A : *X;
     }

@@ -11,7 +11,7 @@
 namespace mprof::rt {
 
 /// Runs a filter as the kernel would, and returns whether it lets the call
-/// through with no other effect. A malformed filter allows nothing.
+/// through, and at most logs it. A malformed filter allows nothing.
 bool filterAllows(std::span<const sock_filter> Program,
                   const seccomp_data &Call);
 

@@ -3,9 +3,9 @@
 #include "support/SystemCall.h"
 
 #include "support/Support.h"
+#include "support/ThreadLocal.h"
 
 #include <linux/audit.h>
-#include <stdint.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -64,9 +64,16 @@ bool isAllowed(long Number, const SystemCallArguments &Arguments) {
                        reinterpret_cast<uintptr_t>(&unfilteredSystemCall),
                        {}};
   std::copy(Arguments.begin(), Arguments.end(), Call.args);
-  for (const Confinement *C = loadAcquire(Confinements); C; C = C->Next)
-    if (!loadRelaxed(C->IsWithdrawn) && !filterAllows(C->Filter, Call))
+  bool BindsAll = false;
+  for (const Confinement *C = loadAcquire(Confinements); C; C = C->Next) {
+    if (loadRelaxed(C->IsWithdrawn))
+      continue;
+    BindsAll |= C->IsForAllThreads;
+    const bool Binds = BindsAll || threadSerial() == C->Installer ||
+                       threadSerial() > C->LastThreadBefore;
+    if (Binds && !filterAllows(C->Filter, Call))
       return false;
+  }
   return true;
 }
 
@@ -89,6 +96,8 @@ bool isProcess(pid_t Pid) {
 }
 
 void addConfinement(Confinement &Added) {
+  Added.Installer = threadSerial();
+  Added.LastThreadBefore = loadRelaxed(LastThreadSerial);
   pushAtomically(Confinements, &Added);
 }
 

@@ -16,6 +16,7 @@
 #include "support/SeccompFilter.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <sys/syscall.h>
 #include <sys/types.h>
 
@@ -56,10 +57,14 @@ pid_t processId();
 /// Whether the caller is the process `Pid`. It is, unless the kernel says no.
 bool isProcess(pid_t Pid);
 
-/// Lasts for good. Only one thread may be under the filter, but all obey it.
+/// Lasts for good. A filter binds the thread that installs it and that thread's
+/// later descendants. Descent is not known, so every later thread obeys it.
 struct Confinement {
   std::span<const sock_filter> Filter;
-  bool IsWithdrawn = false; ///< The kernel refused it.
+  /// It and the filters before it bind the threads that exist already, too.
+  bool IsForAllThreads = false;
+  uint64_t Installer = 0, LastThreadBefore = 0; ///< As in threadSerial.
+  bool IsWithdrawn = false;                     ///< The kernel refused it.
   Confinement *Next = nullptr;
 };
 

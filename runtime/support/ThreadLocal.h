@@ -44,12 +44,13 @@ MEMPROF_LOCAL
 
 inline bool isBusy() { return Local.Mode & Busy; }
 
+MEMPROF_LOCAL inline uint64_t LastThreadSerial;
+
 /// A number that no other thread has had. A later thread may well get this
 /// one's id, stack and thread-local storage.
 inline uint64_t threadSerial() {
-  static uint64_t LastSerial;
   if (uint64_t None = 0; !loadRelaxed(Local.Serial)) [[unlikely]]
-    compareAndSwap(Local.Serial, None, addAtomically(LastSerial, 1));
+    compareAndSwap(Local.Serial, None, addAtomically(LastThreadSerial, 1));
   return Local.Serial;
 }
 

@@ -9,6 +9,8 @@
 
 #include "support/Text.h"
 
+#include <algorithm>
+
 namespace mprof::format {
 struct Header;
 } // namespace mprof::format
@@ -26,6 +28,11 @@ enum class Severity { Quiet, Aloud, Loss };
 
 void printLine(std::string_view Line);
 void addWarning(std::string_view Line, Severity Level);
+
+/// As much of a path as leaves a line room for the reason after it.
+inline std::string_view startOfPath(std::string_view Path) {
+  return {Path.data(), std::min<size_t>(Path.size(), 768)};
+}
 
 /// One line on stderr.
 template <class... Parts> void say(Parts... Part) {

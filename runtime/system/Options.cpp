@@ -19,7 +19,8 @@ namespace {
 
 /// The first allocation may come before the C library has set `environ`.
 const Name *variableFromProc(std::string_view Key) {
-  constexpr size_t Capacity = size_t{1} << 20;
+  // No environment that the kernel accepts is larger.
+  constexpr size_t Capacity = size_t{6} << 20;
   void *Buffer = mapPages(Capacity);
   std::string_view Rest = File("/proc/self/environ", O_RDONLY)
                               .read(Buffer, Buffer ? Capacity - 1 : 0);

@@ -1,11 +1,10 @@
 // A block made before the C library has started makes the runtime read its
-// options from /proc. It finds those in the environment's first MiB.
+// options from /proc. It finds them however large the environment is.
 //
 // RUN: %fresh_folder && %cc %s -o prog
 // RUN: pad() { for i in $(seq $1); do printf 'PAD%%d=%%0100000d\n' $i 0; done; }; \
-// RUN: env -i $(pad 10) MEMPROF_OUTPUT=within.mprof ./prog; \
-// RUN: env -i $(pad 11) MEMPROF_OUTPUT=beyond.mprof ./prog
-// RUN: %expect %s within.mprof && %expect %s memprof.prog.*.mprof
+// RUN: env -i $(pad 19) MEMPROF_OUTPUT=last.mprof ./prog
+// RUN: %expect %s last.mprof
 
 #include <stdlib.h>
 

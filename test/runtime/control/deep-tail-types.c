@@ -48,7 +48,33 @@ NOINLINE static void change(void) {
 // EXPECT: in=pass type=Row alloc_calls=1100
 NOINLINE static void pass(void) { free(passing(rows * sizeof(struct Row))); }
 
+typedef void Fill(void **, size_t);
+NOINLINE static void fill(void **out, size_t bytes) { *out = malloc(bytes); }
+static Fill *volatile nextFill = fill;
+static void *spare;
+
+NOINLINE static void fillTwo(void **out, size_t bytes) {
+  *out = malloc(bytes);
+  nextFill(&spare, otherBytes);
+}
+NOINLINE static void fillTwoForced(void **out, size_t bytes) {
+  *out = malloc(bytes);
+  __attribute__((musttail)) return nextFill(&spare, otherBytes);
+}
+static Fill *volatile filling[] = {fillTwo, fillTwoForced};
+
+// EXPECT: in=byOutParameter alloc_calls=4400
+// EXPECT: in=byOutParameter type=Row alloc_calls=2200 alloc_objects=140800
+NOINLINE static void byOutParameter(void) {
+  for (int i = 0; i < 2; ++i) {
+    struct Row *table;
+    filling[i]((void **)&table, rows * sizeof *table);
+    sink = table;
+  }
+}
+
 NOINLINE static void descend(int depth) {
+  byOutParameter();
   change();
   pass();
   if (depth > 1)

@@ -16,6 +16,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 void *volatile sink;
 
@@ -37,5 +39,8 @@ int main(int argc, char **argv) {
   for (int i = 0; i < 20; ++i)
     if (!(sink = malloc(20000 * sizeof(long))))
       return 2;
+  if (fork() == 0)
+    _exit(0);
+  wait(NULL);
   return lockedKiB() < (atoi(argv[1]) & MCL_FUTURE ? 3000 : 1000);
 }

@@ -8,15 +8,22 @@
 // RUN: ./host ./plain.so | grep -x '1 by its own'
 // RUN: rm profiles/* && ./host ./own.so | grep -x '1 by its own'
 // RUN: %expect %s profiles
+//
+// The host's own libraries may be out of reach by then.
+// RUN: ln -s %lib/libmemprof_rt.so.1 . && LD_LIBRARY_PATH=. ./host $PWD/own.so / \
+// RUN:   | grep -x '1 by its own'
 // RUN: rm profiles/* && ./host ./usual.so | grep -x '0 by its own'
 // RUN: %expect %s profiles
 
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #ifdef HOST
 int main(int argc, char **argv) {
+  if (argc > 2 && chdir(argv[2]))
+    return 1;
   int (*run)(void) = dlsym(dlopen(argv[1], RTLD_NOW), "run");
   printf("%d by its own\n", run());
 }

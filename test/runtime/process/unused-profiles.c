@@ -8,6 +8,13 @@
 // RUN:   rm -f profiles/*; ./$prog 14; %expect %s profiles; \
 // RUN: done
 // RUN: rm profiles/* && ./shared 2100 killed && %expect %s profiles
+//
+// With no relative left to remove it, a folder's reader skips such a file, and
+// `memprof run` removes it.
+// RUN: rm profiles/* && not --crash ./shared 1 killed both && ls profiles | count 2
+// RUN: %memprof export --format json profiles | grep '"merged": *false'
+// RUN: rm profiles/* && not %memprof run -- ./shared 1 killed both
+// RUN: ls profiles | count 1
 
 #include <signal.h>
 #include <stdlib.h>
@@ -45,6 +52,8 @@ int main(int argc, char **argv) {
     if (fork() == 0)
       end(argc > 2 ? 0 : i % 7);
     wait(NULL);
+    if (argc > 3)
+      raise(SIGKILL);
   }
   // One that has forked, and whose `exec` has failed, may still allocate.
   if (fork() == 0) {

@@ -37,7 +37,8 @@ TEST(SeccompFilter, OnlyAllowLetsACallThrough) {
         SECCOMP_RET_LOG, SECCOMP_RET_ALLOW,
         SECCOMP_RET_ALLOW | SECCOMP_RET_KILL_PROCESS}) {
     for (const uint32_t Result : {Action, Action | SECCOMP_RET_DATA}) {
-      const bool Wanted = Action == SECCOMP_RET_ALLOW;
+      const bool Wanted =
+          Action == SECCOMP_RET_ALLOW || Action == SECCOMP_RET_LOG;
       EXPECT_EQ(allows({step(BPF_RET | BPF_K, Result)}), Wanted) << Result;
       EXPECT_EQ(allows({step(BPF_LD | BPF_IMM, Result), step(BPF_RET | BPF_A)}),
                 Wanted)

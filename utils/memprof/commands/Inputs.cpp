@@ -23,6 +23,12 @@ bool isCopy(const std::string &Path) {
   return Header && (Header->Flags & (format::Merged | format::Snapshot));
 }
 
+/// Whether it is of a forked child that never allocated.
+bool isUnused(const std::string &Path) {
+  const std::optional<format::Header> Header = peekHeader(Path);
+  return Header && (Header->Flags & format::Unused);
+}
+
 /// Whether it is a pipe, a device, a socket or a folder. Opening some of these
 /// waits for ever.
 bool isSpecial(const std::string &Path) {
@@ -46,7 +52,7 @@ std::vector<std::string> listFolder(const std::string &Folder, bool IsQuiet) {
       continue;
     if (isSpecial(File))
       Special.push_back(std::move(File));
-    else
+    else if (!isUnused(File))
       (isCopy(File) ? Copies : Own).push_back(std::move(File));
   }
   if (!IsQuiet)

@@ -2,6 +2,7 @@
 
 #include "commands/Commands.h"
 #include "commands/Inputs.h"
+#include "commands/Processes.h"
 #include "file/Glob.h"
 #include "file/Output.h"
 #include "file/Reader.h"
@@ -114,7 +115,7 @@ FoundProfiles findRecent(const std::string &Pattern, uint64_t Since) {
   for (std::string &Path : expandGlob(globFor(Pattern)))
     if (const std::optional<format::Header> Header = peekHeader(Path);
         Header && Header->StartUnixMicros >= Since &&
-        !(Header->Flags & (format::Snapshot | format::Merged | format::Unused)))
+        !(Header->Flags & (format::Snapshot | format::Merged)))
       Recent.push_back({std::move(Path), *Header});
   std::ranges::stable_sort(Recent, {}, [](const FoundProfile &File) {
     return File.Header.StartUnixMicros;
@@ -143,6 +144,20 @@ FoundProfiles chooseRun(FoundProfiles Files, uint64_t RunId, uint32_t Pid) {
     return !Runs.contains(File.Header.RunId);
   });
   return Files;
+}
+
+/// A child that was killed before it allocated could not remove its own file.
+void dropUnused(FoundProfiles &Files) {
+  std::erase_if(Files, [](const FoundProfile &File) {
+    if (!(File.Header.Flags & format::Unused))
+      return false;
+    // It is read again once the writer is known to be gone.
+    if (!isBeingWritten(File.Path))
+      if (const auto Last = peekHeader(File.Path);
+          Last && Last->Flags & format::Unused)
+        unlink(File.Path.c_str());
+    return true;
+  });
 }
 
 /// Drops the shells and tools around the program, unless that is all there is.
@@ -229,6 +244,7 @@ int runProgram(const RunOptions &Options) {
   try {
     FoundProfiles Files =
         chooseRun(findRecent(Pattern, Start), RunId, Child.Pid);
+    dropUnused(Files);
     if (Files.empty())
       throw Failure(Program, "it wrote no profile to " + Pattern);
     keepRebuilt(Files, UserChosePath ? std::nullopt : std::optional(RunId));
