@@ -2,7 +2,7 @@
 
 #include "frontend/ArenaNotes.h"
 
-#include "frontend/Callees.h"
+#include "ast/Callees.h"
 
 #include "clang/AST/ASTContext.h"
 

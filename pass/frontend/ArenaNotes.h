@@ -3,7 +3,7 @@
 #ifndef MEMPROF_PASS_FRONTEND_ARENANOTES_H
 #define MEMPROF_PASS_FRONTEND_ARENANOTES_H
 
-#include "frontend/FunctionBody.h"
+#include "ast/FunctionBody.h"
 
 namespace mprof::frontend {
 

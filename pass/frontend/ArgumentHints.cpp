@@ -2,8 +2,8 @@
 
 #include "frontend/ArgumentHints.h"
 
-#include "frontend/Callees.h"
-#include "frontend/TypeCatalog.h"
+#include "ast/Callees.h"
+#include "ast/TypeCatalog.h"
 
 using namespace clang;
 

@@ -1,20 +1,21 @@
 # The Clang half of the plugin.
 add_library(MemProfFrontend MODULE
+  ../ast/Callees.cpp
+  ../ast/FunctionBody.cpp
+  ../ast/ReachingDefinitions.cpp
+  ../ast/SoleStores.cpp
+  ../ast/StandardNodes.cpp
+  ../ast/TypeCatalog.cpp
+  ../ast/TypeNames.cpp
   ArenaNotes.cpp
   ArgumentHints.cpp
   BlockFlow.cpp
+  BlockHints.cpp
   CallHints.cpp
-  Callees.cpp
   FrontendPlugin.cpp
-  FunctionBody.cpp
   Origins.cpp
-  ReachingDefinitions.cpp
   SizeAnalysis.cpp
-  SizeFormula.cpp
-  SoleStores.cpp
-  StandardNodes.cpp
-  TypeCatalog.cpp
-  TypeNames.cpp)
+  SizeFormula.cpp)
 target_link_libraries(MemProfFrontend PRIVATE
   memprof_plugin_options memprof_hint_encoding)
 set_target_properties(MemProfFrontend PROPERTIES

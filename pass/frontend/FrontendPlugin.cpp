@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ast/ClangCompat.h"
 #include "frontend/CallHints.h"
-#include "frontend/ClangCompat.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"

@@ -2,7 +2,7 @@
 
 #include "frontend/Origins.h"
 
-#include "frontend/Callees.h"
+#include "ast/Callees.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecordLayout.h"

@@ -8,7 +8,7 @@
 #ifndef MEMPROF_PASS_FRONTEND_ORIGINS_H
 #define MEMPROF_PASS_FRONTEND_ORIGINS_H
 
-#include "frontend/FunctionBody.h"
+#include "ast/FunctionBody.h"
 
 #include <map>
 

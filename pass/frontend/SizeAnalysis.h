@@ -3,8 +3,8 @@
 #ifndef MEMPROF_PASS_FRONTEND_SIZEANALYSIS_H
 #define MEMPROF_PASS_FRONTEND_SIZEANALYSIS_H
 
-#include "frontend/ConstantFolder.h"
-#include "frontend/FunctionBody.h"
+#include "ast/ConstantFolder.h"
+#include "ast/FunctionBody.h"
 #include "frontend/SizeFormula.h"
 
 namespace mprof::frontend {

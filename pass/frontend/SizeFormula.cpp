@@ -2,7 +2,7 @@
 
 #include "frontend/SizeFormula.h"
 
-#include "frontend/TypeCatalog.h"
+#include "ast/TypeCatalog.h"
 
 namespace mprof::frontend {
 namespace {

@@ -1,6 +1,6 @@
 //===- SoleStores.cpp - What a member or a global was set to --------------===//
 
-#include "frontend/SoleStores.h"
+#include "ast/SoleStores.h"
 
 #include "clang/AST/ExprCXX.h"
 

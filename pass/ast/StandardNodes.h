@@ -1,9 +1,9 @@
 //===- StandardNodes.h - The inner types of containers ----------*- C++ -*-===//
 
-#ifndef MEMPROF_PASS_FRONTEND_STANDARDNODES_H
-#define MEMPROF_PASS_FRONTEND_STANDARDNODES_H
+#ifndef MEMPROF_PASS_AST_STANDARDNODES_H
+#define MEMPROF_PASS_AST_STANDARDNODES_H
 
-#include "frontend/TypeNames.h"
+#include "ast/TypeNames.h"
 
 namespace mprof::frontend {
 
@@ -17,4 +17,4 @@ StandardNode describeStandardNode(clang::QualType Type, TypeNames &Names);
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_STANDARDNODES_H
+#endif // MEMPROF_PASS_AST_STANDARDNODES_H

@@ -1,7 +1,7 @@
 //===- Recursion.h - Recursing as deep as the source nests ------*- C++ -*-===//
 
-#ifndef MEMPROF_PASS_FRONTEND_RECURSION_H
-#define MEMPROF_PASS_FRONTEND_RECURSION_H
+#ifndef MEMPROF_PASS_AST_RECURSION_H
+#define MEMPROF_PASS_AST_RECURSION_H
 
 #include "clang/Basic/Stack.h"
 
@@ -15,4 +15,4 @@ inline void recurse(llvm::function_ref<void()> Step) {
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_RECURSION_H
+#endif // MEMPROF_PASS_AST_RECURSION_H

@@ -5,12 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_FRONTEND_FUNCTIONBODY_H
-#define MEMPROF_PASS_FRONTEND_FUNCTIONBODY_H
+#ifndef MEMPROF_PASS_AST_FUNCTIONBODY_H
+#define MEMPROF_PASS_AST_FUNCTIONBODY_H
 
-#include "frontend/Budget.h"
-#include "frontend/ReachingDefinitions.h"
-#include "frontend/SoleStores.h"
+#include "ast/Budget.h"
+#include "ast/ReachingDefinitions.h"
+#include "ast/SoleStores.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -81,4 +81,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_FUNCTIONBODY_H
+#endif // MEMPROF_PASS_AST_FUNCTIONBODY_H

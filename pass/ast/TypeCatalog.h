@@ -1,12 +1,12 @@
 //===- TypeCatalog.h - Descriptors of the types of blocks -------*- C++ -*-===//
 
-#ifndef MEMPROF_PASS_FRONTEND_TYPECATALOG_H
-#define MEMPROF_PASS_FRONTEND_TYPECATALOG_H
+#ifndef MEMPROF_PASS_AST_TYPECATALOG_H
+#define MEMPROF_PASS_AST_TYPECATALOG_H
 
+#include "ast/Budget.h"
+#include "ast/ClangCompat.h"
+#include "ast/TypeNames.h"
 #include "encoding/HintEncoding.h"
-#include "frontend/Budget.h"
-#include "frontend/ClangCompat.h"
-#include "frontend/TypeNames.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -54,4 +54,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_TYPECATALOG_H
+#endif // MEMPROF_PASS_AST_TYPECATALOG_H

@@ -1,6 +1,6 @@
 //===- StandardNodes.cpp - The inner types of containers ------------------===//
 
-#include "frontend/StandardNodes.h"
+#include "ast/StandardNodes.h"
 
 #include "clang/AST/DeclTemplate.h"
 

@@ -1,9 +1,9 @@
 //===- TypeCatalog.cpp - Descriptors of the types of blocks ---------------===//
 
-#include "frontend/TypeCatalog.h"
+#include "ast/TypeCatalog.h"
 
-#include "frontend/ClangCompat.h"
-#include "frontend/StandardNodes.h"
+#include "ast/ClangCompat.h"
+#include "ast/StandardNodes.h"
 
 #include "memprof/profile_format.h"
 

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_FRONTEND_CONSTANTFOLDER_H
-#define MEMPROF_PASS_FRONTEND_CONSTANTFOLDER_H
+#ifndef MEMPROF_PASS_AST_CONSTANTFOLDER_H
+#define MEMPROF_PASS_AST_CONSTANTFOLDER_H
 
 #include "clang/AST/Expr.h"
 
@@ -44,4 +44,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_CONSTANTFOLDER_H
+#endif // MEMPROF_PASS_AST_CONSTANTFOLDER_H

@@ -1,7 +1,7 @@
 //===- ClangCompat.h - What differs between Clang versions ------*- C++ -*-===//
 
-#ifndef MEMPROF_PASS_FRONTEND_CLANGCOMPAT_H
-#define MEMPROF_PASS_FRONTEND_CLANGCOMPAT_H
+#ifndef MEMPROF_PASS_AST_CLANGCOMPAT_H
+#define MEMPROF_PASS_AST_CLANGCOMPAT_H
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/TypeOrdering.h" // Clang 19 needs it to map from a QualType.
@@ -9,14 +9,6 @@
 #include "clang/Basic/Version.h"
 
 namespace mprof::frontend {
-
-inline clang::QualType typeDeclaredBy(const clang::TagDecl &Tag) {
-#if CLANG_VERSION_MAJOR >= 22
-  return Tag.getASTContext().getCanonicalTagType(&Tag);
-#else
-  return Tag.getASTContext().getTagDeclType(&Tag);
-#endif
-}
 
 inline void suppressInlineNamespaces(clang::PrintingPolicy &Policy) {
 #if CLANG_VERSION_MAJOR >= 20
@@ -48,4 +40,4 @@ locatesMacroArguments([[maybe_unused]] const clang::CodeGenOptions &Options) {
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_CLANGCOMPAT_H
+#endif // MEMPROF_PASS_AST_CLANGCOMPAT_H

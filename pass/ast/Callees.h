@@ -1,10 +1,10 @@
 //===- Callees.h - What is known of a called function -----------*- C++ -*-===//
 
-#ifndef MEMPROF_PASS_FRONTEND_CALLEES_H
-#define MEMPROF_PASS_FRONTEND_CALLEES_H
+#ifndef MEMPROF_PASS_AST_CALLEES_H
+#define MEMPROF_PASS_AST_CALLEES_H
 
+#include "ast/FunctionBody.h"
 #include "encoding/HintEncoding.h"
-#include "frontend/FunctionBody.h"
 
 namespace mprof::frontend {
 
@@ -60,4 +60,4 @@ pass::SourceCall identify(const clang::Expr &Call);
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_CALLEES_H
+#endif // MEMPROF_PASS_AST_CALLEES_H

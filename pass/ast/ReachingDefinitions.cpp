@@ -1,8 +1,8 @@
 //===- ReachingDefinitions.cpp - Where a local got its value --------------===//
 
-#include "frontend/ReachingDefinitions.h"
+#include "ast/ReachingDefinitions.h"
 
-#include "frontend/Budget.h"
+#include "ast/Budget.h"
 
 #include "clang/Analysis/CFG.h"
 #include "llvm/ADT/SetVector.h"

@@ -11,8 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_FRONTEND_BUDGET_H
-#define MEMPROF_PASS_FRONTEND_BUDGET_H
+#ifndef MEMPROF_PASS_AST_BUDGET_H
+#define MEMPROF_PASS_AST_BUDGET_H
 
 #include <cstddef>
 
@@ -59,4 +59,4 @@ inline constexpr unsigned MaxNestingForGraph = 4096;
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_BUDGET_H
+#endif // MEMPROF_PASS_AST_BUDGET_H

@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_FRONTEND_TYPENAMES_H
-#define MEMPROF_PASS_FRONTEND_TYPENAMES_H
+#ifndef MEMPROF_PASS_AST_TYPENAMES_H
+#define MEMPROF_PASS_AST_TYPENAMES_H
 
-#include "frontend/ClangCompat.h"
+#include "ast/ClangCompat.h"
 
 #include <string>
 
@@ -45,4 +45,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_TYPENAMES_H
+#endif // MEMPROF_PASS_AST_TYPENAMES_H

@@ -1,9 +1,9 @@
 //===- TypeNames.cpp - Spelling types -------------------------------------===//
 
-#include "frontend/TypeNames.h"
+#include "ast/TypeNames.h"
 
-#include "frontend/Budget.h"
-#include "frontend/Recursion.h"
+#include "ast/Budget.h"
+#include "ast/Recursion.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"

@@ -1,8 +1,8 @@
 //===- FunctionBody.cpp - An index of one function's code -----------------===//
 
-#include "frontend/FunctionBody.h"
+#include "ast/FunctionBody.h"
 
-#include "frontend/Recursion.h"
+#include "ast/Recursion.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"

@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_FRONTEND_SOLESTORES_H
-#define MEMPROF_PASS_FRONTEND_SOLESTORES_H
+#ifndef MEMPROF_PASS_AST_SOLESTORES_H
+#define MEMPROF_PASS_AST_SOLESTORES_H
 
 #include "clang/AST/Expr.h"
 
@@ -40,4 +40,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_SOLESTORES_H
+#endif // MEMPROF_PASS_AST_SOLESTORES_H

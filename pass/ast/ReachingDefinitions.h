@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_FRONTEND_REACHINGDEFINITIONS_H
-#define MEMPROF_PASS_FRONTEND_REACHINGDEFINITIONS_H
+#ifndef MEMPROF_PASS_AST_REACHINGDEFINITIONS_H
+#define MEMPROF_PASS_AST_REACHINGDEFINITIONS_H
 
 #include "clang/AST/Expr.h"
 
@@ -65,4 +65,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_REACHINGDEFINITIONS_H
+#endif // MEMPROF_PASS_AST_REACHINGDEFINITIONS_H

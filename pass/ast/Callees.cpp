@@ -1,8 +1,8 @@
 //===- Callees.cpp - What is known of a called function -------------------===//
 
-#include "frontend/Callees.h"
+#include "ast/Callees.h"
 
-#include "frontend/TypeCatalog.h"
+#include "ast/TypeCatalog.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
