@@ -3,10 +3,10 @@
 #include "ast/Callees.h"
 
 #include "ast/TypeCatalog.h"
+#include "support/AllocatorTable.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -129,21 +129,17 @@ uint8_t sizeFactorsOf(const FunctionDecl *Callee) {
     return 0;
   if (isGlobalOperatorNew(Callee))
     return 0b1;
-  if (Callee->isExternC() || Callee->getBuiltinID())
-    if (const uint8_t Known = llvm::StringSwitch<uint8_t>(plainNameOf(Callee))
-                                  .Case("malloc", 0b1)
-                                  .Case("valloc", 0b1)
-                                  .Case("operator_new", 0b1)
-                                  .Case("calloc", 0b11)
-                                  .Case("realloc", 0b10)
-                                  .Case("aligned_alloc", 0b10)
-                                  .Case("memalign", 0b10)
-                                  .Case("reallocarray", 0b110)
-                                  .Case("posix_memalign", 0b100)
-                                  .Case(NoteFunction, 0b100)
-                                  .Default(0))
-      return Known;
-  // A pool's function has the attribute too, but takes the pool.
+  if (Callee->isExternC() || Callee->getBuiltinID()) {
+    const StringRef Name = plainNameOf(Callee);
+    if (const pass::KnownAllocator *Known = pass::findAllocator(Name))
+      return Known->sizeFactors();
+    if (Name == "operator_new")
+      return 0b1;
+    if (Name == NoteFunction)
+      return 0b100; // (Arena, Block, Size)
+  }
+  // `pool_alloc(Pool *, size_t)` may have `alloc_size` too, but the block that
+  // the runtime sees under it is a whole chunk.
   const auto *Size = Callee->getAttr<AllocSizeAttr>();
   if (!Size || isa<CXXMethodDecl>(Callee) ||
       !hasAllocatorParameters(Prototype(*Callee)))

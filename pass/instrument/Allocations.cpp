@@ -2,6 +2,7 @@
 
 #include "instrument/Allocations.h"
 
+#include "support/AllocatorTable.h"
 #include "support/LLVMCompat.h"
 #include "support/RuntimeCalls.h"
 
@@ -14,47 +15,38 @@ using namespace llvm;
 namespace mprof::pass {
 namespace {
 
-struct Allocator {
-  StringLiteral Name;
-  StringLiteral EntryPoint;
-  unsigned Pointers, Sizes; ///< The parameters, in this order.
-};
-
-constexpr Allocator Allocators[] = {
-    {"malloc", "__mprof_malloc", 0, 1},   {"calloc", "__mprof_calloc", 0, 2},
-    {"realloc", "__mprof_realloc", 1, 1}, {"_Znwm", "__mprof_new", 0, 1},
-    {"_Znam", "__mprof_new_array", 0, 1},
-};
-
-FunctionType *typeOf(const Allocator &A, const Module &M) {
+FunctionType *typeOf(const KnownAllocator &Allocator, const Module &M) {
   Type *Pointer = PointerType::getUnqual(M.getContext());
-  SmallVector<Type *, 2> Parameters(A.Pointers, Pointer);
-  Parameters.append(A.Sizes, M.getDataLayout().getIntPtrType(M.getContext()));
+  Type *Size = M.getDataLayout().getIntPtrType(M.getContext());
+  SmallVector<Type *, 2> Parameters;
+  for (const char Role : Allocator.Roles)
+    Parameters.push_back(Role == 'n' || Role == 'i' ? Size : Pointer);
   return FunctionType::get(Pointer, Parameters, false);
 }
 
-const Allocator *allocatorCalledBy(const CallBase &Call) {
+/// Empty unless the callee is an allocator that has one, with its usual type.
+StringRef entryPointFor(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->isDeclaration())
-    return nullptr;
-  for (const Allocator &A : Allocators)
-    if (Callee->getName() == A.Name)
-      return Call.getFunctionType() == typeOf(A, *Call.getModule()) ? &A
-                                                                    : nullptr;
-  return nullptr;
+    return "";
+  const KnownAllocator *Known = findAllocator(Callee->getName());
+  if (!Known || Call.getFunctionType() != typeOf(*Known, *Call.getModule()))
+    return "";
+  return Known->EntryPoint;
 }
 
 } // namespace
 
 bool isRewritable(const CallBase &Call) {
-  return allocatorCalledBy(Call) && !Call.isMustTailCall() &&
+  return !entryPointFor(Call).empty() && !Call.isMustTailCall() &&
          !Call.hasOperandBundles() && Call.getCallingConv() == CallingConv::C;
 }
 
 CallBase *rewriteAllocation(CallBase &Call, Constant *Site, bool HoldsSlot) {
   IRBuilder<> Builder(&Call);
   Function *Callee = Call.getCalledFunction();
-  // Without this, taking the address in non-PIC code would redefine it.
+  // In non-PIC code, taking the address of a local-looking `malloc` would make
+  // the executable's PLT entry its address for the whole process.
   if (Callee->hasDefaultVisibility())
     Callee->setDSOLocal(false);
 
@@ -66,7 +58,7 @@ CallBase *rewriteAllocation(CallBase &Call, Constant *Site, bool HoldsSlot) {
   for (const Value *Argument : Arguments)
     Parameters.push_back(Argument->getType());
   const FunctionCallee Entry =
-      runtimeFunction(*Call.getModule(), allocatorCalledBy(Call)->EntryPoint,
+      runtimeFunction(*Call.getModule(), entryPointFor(Call),
                       FunctionType::get(Call.getType(), Parameters, false));
 
   CallBase *Rewritten = nullptr;

@@ -2,6 +2,7 @@
 
 #include "instrument/ReplacedNew.h"
 
+#include "support/AllocatorTable.h"
 #include "support/RuntimeCalls.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -13,23 +14,14 @@ namespace {
 
 constexpr StringLiteral NotesAttribute = "mprof-notes-blocks";
 
-/// Placement forms have other parameters than these.
-bool hasStandardParameters(StringRef Rest) {
-  Rest.consume_front("St11align_val_t");
-  Rest.consume_front("RKSt9nothrow_t");
-  return Rest.empty();
-}
-
 bool isReplaceableNew(StringRef Name) {
-  return (Name.consume_front("_Znwm") || Name.consume_front("_Znam")) &&
-         hasStandardParameters(Name);
+  const KnownAllocator *Known = findAllocator(Name);
+  return Known && Known->isOperator() && Known->allocates();
 }
 
 bool isReplaceableDelete(StringRef Name) {
-  if (!Name.consume_front("_ZdlPv") && !Name.consume_front("_ZdaPv"))
-    return false;
-  Name.consume_front("m");
-  return hasStandardParameters(Name);
+  const KnownAllocator *Known = findAllocator(Name);
+  return Known && Known->isOperator() && !Known->allocates();
 }
 
 bool passesOnToAnotherForm(const Function &F) {

@@ -2,6 +2,8 @@
 
 #include "support/KnownCallees.h"
 
+#include "support/AllocatorTable.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -38,7 +40,7 @@ bool isMathFunction(StringRef Name) {
 
 bool isQuietLibraryFunction(StringRef Name) {
   static const StringSet<> Names = wordsOf(
-      "free malloc_usable_size bcmp memchr memcmp memcpy memmove mempcpy "
+      "malloc_usable_size bcmp memchr memcmp memcpy memmove mempcpy "
       "memrchr memset stpcpy strcasecmp strcat strchr strcmp strcpy strcspn "
       "strlen strncasecmp strncat strncmp strncpy strnlen strpbrk strrchr "
       "strspn strstr wcslen wmemcpy wmemmove wmemset atof atoi atol strtod "
@@ -48,6 +50,8 @@ bool isQuietLibraryFunction(StringRef Name) {
       "__memcpy_chk __memmove_chk __memset_chk __stack_chk_fail "
       "__cxa_begin_catch __cxa_free_exception __cxa_guard_abort "
       "__cxa_guard_acquire __cxa_guard_release _ZSt9terminatev");
+  if (const KnownAllocator *Known = findAllocator(Name))
+    return !Known->allocates();
   return Names.contains(Name) || isMathFunction(Name) ||
          startsWithAny(Name, {"_ZdlPv", "_ZdaPv", "_ZSt11_Hash_bytes",
                               "_ZSt18_Rb_tree_", "_ZSt28_Rb_tree_",
@@ -78,10 +82,10 @@ bool neverAllocates(const CallBase &Call) {
 }
 
 bool isAllocatorName(StringRef Name) {
-  static const StringSet<> Names =
-      wordsOf("malloc calloc realloc reallocarray aligned_alloc memalign "
-              "posix_memalign valloc pvalloc");
-  return Names.contains(Name) || startsWithAny(Name, {"_Znw", "_Zna"});
+  if (const KnownAllocator *Known = findAllocator(Name))
+    return Known->allocates();
+  // A program's own placement forms, such as `operator new(size_t, Pool &)`.
+  return startsWithAny(Name, {"_Znw", "_Zna"});
 }
 
 bool isLibraryFunction(const Function &F) {

@@ -1,6 +1,7 @@
 //===- MallocHooks.cpp - The runtime's malloc family ----------------------===//
 //
-// Blocks from code that was not rebuilt arrive here.
+// A hook for each C function in memprof/allocators.inc. Calls that the pass did
+// not rewrite arrive here, among them all from code that was not rebuilt.
 //
 //===----------------------------------------------------------------------===//
 

@@ -34,12 +34,9 @@ using Nothrow = const std::nothrow_t &;
 using Alignment = std::align_val_t;
 
 enum Form : uint8_t {
-#define FORM(Id, ...) Id,
-#include "hooks/NewForms.inc"
-  FormCount
+#define OPERATOR(Symbol, Roles, EntryPoint, Id, ...) Id,
+#include "memprof/allocators.inc"
 };
-
-static_assert(FormCount == NewFormCount);
 
 struct FormInfo {
   const char *Symbol;
@@ -47,12 +44,12 @@ struct FormInfo {
 };
 
 constexpr FormInfo Forms[] = {
-#define FORM(Id, Symbol, Default, ...) {Symbol, Default},
-#include "hooks/NewForms.inc"
+#define OPERATOR(Symbol, Roles, EntryPoint, Id, Default, ...) {Symbol, Default},
+#include "memprof/allocators.inc"
 };
 
-void *PassOnTo[FormCount];
-bool Serves[FormCount];
+void *PassOnTo[NewFormCount];
+bool Serves[NewFormCount];
 bool Decided, HasNextForms;
 
 void decideForms();
@@ -124,6 +121,23 @@ MEMPROF_INLINE void *serveNothrowNew(Form Which, Arguments... Argument) {
   return Block ? Block : retryWithoutThrowing(Which, Argument...);
 }
 
+// A form's parameters tell what it does.
+template <Form Which, class... Aligned>
+MEMPROF_INLINE void *serve(size_t Size, Aligned... To) {
+  return serveNew(Which, Size, To...);
+}
+template <Form Which> MEMPROF_INLINE void *serve(size_t Size, Nothrow) {
+  return serveNothrowNew(Which, Size);
+}
+template <Form Which>
+MEMPROF_INLINE void *serve(size_t Size, Alignment To, Nothrow) {
+  return serveNothrowNew(Which, Size, To);
+}
+template <Form, class... Ignored>
+MEMPROF_INLINE void serve(void *Block, Ignored...) {
+  heapFree(Block);
+}
+
 /// A library's constructor may allocate before ours has run.
 template <Form Which, auto Hook, class... Arguments>
 [[gnu::noinline]] auto passOn(Arguments... Argument) {
@@ -137,16 +151,17 @@ template <Form Which, auto Hook, class... Arguments>
 } // namespace
 
 // Each form is a hidden function, and a weak alias under the standard's name.
-#define FORM(Id, Symbol, Default, Result, Parameters, Arguments, Serve)        \
+#define OPERATOR(Symbol, Roles, EntryPoint, Id, Default, Result, Parameters,   \
+                 Arguments)                                                    \
   extern "C" Result mprof##Id Parameters {                                     \
     if (!Serves[Id]) [[unlikely]]                                              \
       return passOn<Id, mprof##Id> Arguments;                                  \
-    return Serve;                                                              \
+    return serve<Id> Arguments;                                                \
   }                                                                            \
   MEMPROF_EXPORT                                                               \
   [[gnu::weak, gnu::alias("mprof" #Id)]] Result linked##Id Parameters __asm__( \
       Symbol);
-#include "hooks/NewForms.inc"
+#include "memprof/allocators.inc"
 
 namespace {
 
@@ -156,11 +171,11 @@ struct Addresses {
 
 Addresses addressesOf(Form Which) {
   switch (Which) {
-#define FORM(Id, ...)                                                          \
+#define OPERATOR(Symbol, Roles, EntryPoint, Id, ...)                           \
   case Id:                                                                     \
     return {reinterpret_cast<void *>(mprof##Id),                               \
             reinterpret_cast<void *>(linked##Id)};
-#include "hooks/NewForms.inc"
+#include "memprof/allocators.inc"
   default:
     return {};
   }
@@ -186,7 +201,7 @@ bool reachesRuntime(Form Which) {
   const uintptr_t Allocator =
       objectHolding(reinterpret_cast<void *>(Next.Malloc)).Start;
   HasNextForms = findNextSymbol(Forms[New].Symbol);
-  for (uint8_t I = 0; I < FormCount; ++I) {
+  for (uint8_t I = 0; I < NewFormCount; ++I) {
     const Form Default = Forms[I].Default;
     void *Found = HasNextForms ? findNextSymbol(Forms[I].Symbol) : nullptr;
     const LoadedObject In = Found ? objectHolding(Found) : LoadedObject();
@@ -212,7 +227,7 @@ void *newHook(size_t Which) {
 }
 
 bool isNewForm(const char *Symbol) {
-  return std::any_of(Forms, Forms + FormCount, [Symbol](const FormInfo &F) {
+  return std::any_of(Forms, Forms + NewFormCount, [Symbol](const FormInfo &F) {
     return strcmp(F.Symbol, Symbol) == 0;
   });
 }

@@ -7,7 +7,10 @@
 
 namespace mprof::rt {
 
-inline constexpr size_t NewFormCount = 20;
+inline constexpr size_t NewFormCount = 0
+#define OPERATOR(...) +1
+#include "memprof/allocators.inc"
+    ;
 
 /// The runtime's own function for a form.
 void *newHook(size_t Which);

@@ -71,32 +71,22 @@ Function *nextInUse(const char *Name, Function *Fallback) {
 
 } // namespace
 
-Allocator Next = {findThenCall<&Allocator::Malloc>,
-                  findThenCall<&Allocator::Free>,
-                  findThenCall<&Allocator::Calloc>,
-                  findThenCall<&Allocator::Realloc>,
-                  findThenCall<&Allocator::Memalign>,
-                  findThenCall<&Allocator::AlignedAlloc>,
-                  findThenCall<&Allocator::PosixMemalign>,
-                  findThenCall<&Allocator::Valloc>,
-                  findThenCall<&Allocator::Pvalloc>,
-                  false};
+Allocator Next = {
+#define NEXT_ALLOCATOR(Symbol, Roles, EntryPoint, Id, Type, Fallback)          \
+  .Id = findThenCall<&Allocator::Id>,
+#include "memprof/allocators.inc"
+    .IsGlibc = false};
 
 bool findNextAllocator() {
   if (State != Search::NotStarted)
     return State == Search::Done;
   State = Search::Running;
   const BusyScope Running;
-  Allocator Found = {nextInUse("malloc", __libc_malloc),
-                     nextInUse("free", __libc_free),
-                     nextInUse("calloc", __libc_calloc),
-                     nextInUse("realloc", __libc_realloc),
-                     nextInUse("memalign", __libc_memalign),
-                     nextInUse("aligned_alloc", __libc_memalign),
-                     nextInUse("posix_memalign", glibcPosixMemalign),
-                     nextInUse("valloc", __libc_valloc),
-                     nextInUse("pvalloc", __libc_pvalloc),
-                     false};
+  Allocator Found = {
+#define NEXT_ALLOCATOR(Symbol, Roles, EntryPoint, Id, Type, Fallback)          \
+  .Id = nextInUse(Symbol, Fallback),
+#include "memprof/allocators.inc"
+      .IsGlibc = false};
   Found.IsGlibc = objectHolding(reinterpret_cast<void *>(Found.Malloc)).Start ==
                   objectHolding(gnu_get_libc_version()).Start;
   Next = Found;

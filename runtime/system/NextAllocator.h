@@ -12,19 +12,15 @@
 
 #include <stddef.h>
 
+#include <type_traits>
+
 namespace mprof::rt {
 
 /// Usable at any time: each starts as a function that finds them all.
 struct Allocator {
-  void *(*Malloc)(size_t);
-  void (*Free)(void *);
-  void *(*Calloc)(size_t, size_t);
-  void *(*Realloc)(void *, size_t);
-  void *(*Memalign)(size_t, size_t);
-  void *(*AlignedAlloc)(size_t, size_t);
-  int (*PosixMemalign)(void **, size_t, size_t);
-  void *(*Valloc)(size_t);
-  void *(*Pvalloc)(size_t);
+#define NEXT_ALLOCATOR(Symbol, Roles, EntryPoint, Id, Type, Fallback)          \
+  std::add_pointer_t<Type> Id;
+#include "memprof/allocators.inc"
   bool IsGlibc;
 };
 
