@@ -33,6 +33,7 @@ add_library(MemProf MODULE
   instrument/SlotRegions.cpp
   instrument/StackTop.cpp
   instrument/TailCalls.cpp
+  support/Annotations.cpp
   support/FrameNames.cpp
   support/KnownCallees.cpp
   support/RuntimeCalls.cpp

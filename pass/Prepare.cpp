@@ -3,10 +3,10 @@
 #include "Passes.h"
 #include "hints/Hints.h"
 #include "instrument/ReplacedNew.h"
+#include "support/Annotations.h"
 #include "support/Attributes.h"
 #include "support/KnownCallees.h"
 
-#include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -41,21 +41,10 @@ void keepCallsApart(Function &F) {
 
 /// Acts on MEMPROF_NO_INSTRUMENT.
 void markSkippedFunctions(Module &M) {
-  const GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
-  if (!List || !List->hasInitializer())
-    return;
-  for (const Use &Operand : List->getInitializer()->operands()) {
-    const auto *Entry = dyn_cast<ConstantStruct>(Operand);
-    if (!Entry)
-      continue;
-    auto *F = dyn_cast<Function>(Entry->getOperand(0));
-    const auto *Text = dyn_cast<GlobalVariable>(Entry->getOperand(1));
-    if (!F || !Text || !Text->hasInitializer())
-      continue;
-    const auto *Data = dyn_cast<ConstantDataArray>(Text->getInitializer());
-    if (Data && Data->isCString() && Data->getAsCString() == "mprof.skip")
-      F->addFnAttr(SkipAttribute);
-  }
+  for (const GlobalAnnotation &Annotation : annotationsIn(M))
+    if (Annotation.Text == "mprof.skip")
+      if (auto *F = dyn_cast<Function>(Annotation.Target))
+        F->addFnAttr(SkipAttribute);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "hints/HintSources.h"
 
 #include "hints/CallMatching.h"
+#include "support/Annotations.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
@@ -16,20 +17,6 @@ namespace mprof::pass {
 namespace {
 
 using Functions = SmallSetVector<Function *, 2>;
-
-/// The text of an entry of `llvm.global.annotations`, if it is one of ours.
-std::optional<StringRef> hintsIn(const Constant &Entry) {
-  if (Entry.getNumOperands() < 2)
-    return std::nullopt;
-  const auto *Text =
-      dyn_cast<GlobalVariable>(Entry.getOperand(1)->stripPointerCasts());
-  if (!Text || !Text->hasInitializer())
-    return std::nullopt;
-  const auto *Data = dyn_cast<ConstantDataArray>(Text->getInitializer());
-  if (!Data || !Data->getRawDataValues().starts_with(AnnotationPrefix))
-    return std::nullopt;
-  return Data->getRawDataValues().drop_back();
-}
 
 /// Finds the code that Clang made for a variable's initialiser.
 void findInitialisers(Value &Variable, Functions &Found) {
@@ -72,38 +59,19 @@ void addAnnotation(Value &Target, StringRef Text, bool UsesOpenMP,
   }
 }
 
-void replaceEntries(GlobalVariable &List, ArrayRef<Constant *> Entries) {
-  if (!Entries.empty()) {
-    auto *Kept = ConstantArray::get(
-        ArrayType::get(Entries.front()->getType(), Entries.size()), Entries);
-    auto *Shorter = new GlobalVariable(*List.getParent(), Kept->getType(),
-                                       false, List.getLinkage(), Kept);
-    Shorter->setSection(List.getSection());
-    Shorter->takeName(&List);
-  }
-  List.eraseFromParent();
-}
-
 } // namespace
 
 CallsByFunction takeAnnotations(Module &M) {
   CallsByFunction Result;
-  GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
-  if (!List || !List->hasInitializer())
-    return Result;
-
   const bool UsesOpenMP = M.getModuleFlag("openmp") != nullptr;
   SmallVector<Constant *> Foreign;
   SetVector<GlobalValue *> Mentioned;
-  for (Value *Operand : List->getInitializer()->operands()) {
-    auto *Entry = cast<Constant>(Operand);
-    const std::optional<StringRef> Text = hintsIn(*Entry);
-    if (!Text) {
+  for (const auto &[Entry, Target, Text] : annotationsIn(M)) {
+    if (!Text.starts_with(AnnotationPrefix)) {
       Foreign.push_back(Entry);
       continue;
     }
-    addAnnotation(*Entry->getOperand(0)->stripPointerCasts(), *Text, UsesOpenMP,
-                  Result);
+    addAnnotation(*Target, Text, UsesOpenMP, Result);
     for (Value *Part : Entry->operands())
       if (auto *Global = dyn_cast<GlobalValue>(Part->stripPointerCasts()))
         Mentioned.insert(Global);
@@ -111,7 +79,7 @@ CallsByFunction takeAnnotations(Module &M) {
   if (Mentioned.empty())
     return Result;
 
-  replaceEntries(*List, Foreign);
+  keepOnlyAnnotations(M, Foreign);
   for (GlobalValue *Global : Mentioned) {
     // Left alone, the dead entries would make each function look escaped.
     Global->removeDeadConstantUsers();

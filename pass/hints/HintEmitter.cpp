@@ -9,6 +9,7 @@
 
 #include "hints/HintMarks.h"
 #include "hints/HintSources.h"
+#include "support/RelativeOffset.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
@@ -48,18 +49,7 @@ GlobalVariable *emitType(Module &M, StringRef Encoded) {
   return Type;
 }
 
-Constant *offsetBetween(GlobalVariable &From, size_t Position,
-                        GlobalVariable &To) {
-  Type *Address = Type::getInt64Ty(From.getContext());
-  Constant *Place = ConstantExpr::getInBoundsGetElementPtr(
-      Type::getInt8Ty(From.getContext()), &From,
-      ConstantInt::get(Address, Position));
-  return ConstantExpr::getTrunc(
-      ConstantExpr::getSub(ConstantExpr::getPtrToInt(&To, Address),
-                           ConstantExpr::getPtrToInt(Place, Address)),
-      Type::getInt32Ty(From.getContext()));
-}
-
+/// Whether the word at this byte of a hint is its `Cast` or an argument's `Of`.
 bool refersToType(size_t Position) {
   static_assert(offsetof(abi::Hint, Cast) == 0 &&
                 offsetof(abi::Argument, Of) == 0);
@@ -80,8 +70,8 @@ GlobalVariable *emitHint(Module &M, StringRef Encoded) {
     uint32_t Value = 0;
     std::memcpy(&Value, Encoded.substr(Position).begin(), WordBytes);
     Words.push_back(Value && refersToType(Position)
-                        ? offsetBetween(*Data, Position,
-                                        *emitType(M, Plain.Types[Value - 1]))
+                        ? relativeOffset(*Data, Position / WordBytes,
+                                         emitType(M, Plain.Types[Value - 1]))
                         : ConstantInt::get(Word, Value));
   }
   Data->setInitializer(ConstantArray::get(Layout, Words));

@@ -6,6 +6,7 @@
 #include "instrument/CallSelection.h"
 #include "support/FrameNames.h"
 #include "support/KnownCallees.h"
+#include "support/RelativeOffset.h"
 
 #include "memprof/abi.h"
 
@@ -48,19 +49,13 @@ public:
     // LTO may inline the function elsewhere and then discard its comdat.
     if (!isForLinkTimeOptimisation(Emitter.M))
       Array->setComdat(F.getComdat());
-    IntegerType *Address = Type::getInt64Ty(F.getContext());
     for (const auto &[Index, Target] : References)
-      Words[Index] = ConstantExpr::getTrunc(
-          ConstantExpr::getSub(
-              ConstantExpr::getPtrToInt(Target, Address),
-              ConstantExpr::getPtrToInt(addressOf(Index), Address)),
-          Word);
+      Words[Index] = relativeOffset(*Array, Index, Target);
     Array->setInitializer(ConstantArray::get(Type, Words));
   }
 
   Constant *addressOf(unsigned Index) const {
-    return ConstantExpr::getInBoundsGetElementPtr(
-        Word, Array, ConstantInt::get(Word, Index));
+    return addressOfWord(*Array, Index);
   }
 
 private:
