@@ -15,20 +15,14 @@
 #define MEMPROF_HINT_ABI_H
 
 #include "memprof/abi.h"
+#include "memprof/type_layout.h"
 
 namespace mprof::abi {
 
-/// As format::Field.
-struct Field {
-  Relative<char> Name;
-  Relative<char> TypeName;
-  uint64_t OffsetBits;
-  uint64_t SizeBits;
-  uint32_t Alignment;
-  uint32_t Flags;
-};
+using Field = BasicField<Relative<char>>;
+static_assert(sizeof(Field) == 32);
 
-/// As format::Type. `FieldCount` Fields follow.
+/// A BasicType. `FieldCount` Fields follow.
 struct Type {
   Relative<char> Name;
   Relative<char> DisplayName;

@@ -11,6 +11,8 @@
 #ifndef MEMPROF_PROFILE_FORMAT_H
 #define MEMPROF_PROFILE_FORMAT_H
 
+#include "memprof/type_layout.h"
+
 #include <stdint.h>
 
 namespace mprof::format {
@@ -122,26 +124,20 @@ enum FieldFlags : uint32_t {
   VtablePointer = 4,
 };
 
-struct Field {
-  Ref Name;     ///< A String. None for a base, or an unnamed member.
-  Ref TypeName; ///< A String.
-  uint64_t OffsetBits;
-  uint64_t SizeBits;
-  uint32_t Alignment;
-  uint32_t Flags;
-};
+using Field = BasicField<Ref>; ///< Its Refs are to Strings.
+static_assert(sizeof(Field) == 32);
 
 enum TypeFlags : uint32_t {
   Union = 1,
 };
 
-/// `FieldCount` Fields follow, by offset. What they leave uncovered is padding.
+/// A BasicType. `FieldCount` Fields follow.
 struct Type {
   Record Head;
-  Ref Name;        ///< A String: the canonical name.
-  Ref DisplayName; ///< A String such as `std::map<int, Trade> node`, or none.
-  uint64_t Size;   ///< Zero when it varies, as a coroutine frame's may.
-  Ref Holds;       ///< The user's Type inside a node or control block.
+  Ref Name;        ///< A String.
+  Ref DisplayName; ///< A String.
+  uint64_t Size;
+  Ref Holds; ///< A Type.
   uint32_t Alignment;
   uint32_t Flags;
   uint32_t FieldCount;

@@ -50,22 +50,16 @@ void link(std::string &Out, size_t Position, StringRef Target) {
 } // namespace
 
 std::string encodeType(const TypeLayout &Layout) {
+  // References start as null, and are linked once their targets have a place.
+  const auto NoText = [](StringRef) { return abi::Relative<char>(); };
+  const auto NoType = [](StringRef) { return abi::Relative<abi::Type>(); };
+  auto Head = convertType<abi::Type>(Layout, NoText, NoType);
+  Head.FieldCount = static_cast<uint32_t>(Layout.Fields.size());
   std::string Out;
-  put(Out, abi::Type{{},
-                     {},
-                     {},
-                     Layout.Alignment,
-                     Layout.Size,
-                     Layout.Flags,
-                     static_cast<uint32_t>(Layout.Fields.size())});
+  put(Out, Head);
   for (const FieldLayout &Field : Layout.Fields)
-    put(Out, abi::Field{{},
-                        {},
-                        Field.OffsetBits,
-                        Field.SizeBits,
-                        Field.Alignment,
-                        Field.Flags});
-  // This comes first, while the end is still aligned.
+    put(Out, convertField<abi::Field>(Field, NoText));
+  // The held type must be aligned, so it goes before any text.
   link(Out, offsetof(abi::Type, Holds), Layout.Holds);
   link(Out, offsetof(abi::Type, Name), Layout.Name);
   link(Out, offsetof(abi::Type, DisplayName), Layout.DisplayName);

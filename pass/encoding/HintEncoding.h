@@ -18,24 +18,10 @@
 
 namespace mprof::pass {
 
-struct FieldLayout {
-  std::string Name;
-  std::string TypeName;
-  uint64_t OffsetBits = 0;
-  uint64_t SizeBits = 0;
-  uint32_t Alignment = 0;
-  uint32_t Flags = 0;
-};
-
-struct TypeLayout {
-  std::string Name;
-  uint64_t Size = 0;
-  uint32_t Alignment = 0;
-  uint32_t Flags = 0;
-  std::string DisplayName = {};
-  std::string Holds = {}; ///< An encoded type.
-  std::vector<FieldLayout> Fields = {};
-};
+using FieldLayout = BasicField<std::string>;
+/// `Holds` is an encoded type.
+using TypeLayout =
+    BasicType<std::string, std::string, std::vector<FieldLayout>>;
 
 /// An abi::Type with all that it points to.
 std::string encodeType(const TypeLayout &Layout);

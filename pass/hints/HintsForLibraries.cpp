@@ -110,13 +110,16 @@ bool allocatesText(StringRef Name, char Character) {
 }
 
 Hint narrowText(uint32_t Bytes = 0) {
-  return hintForBlocksOf(encodeType({"char", 1, 1}), abi::Shape::Array, Bytes);
+  return hintForBlocksOf(
+      encodeType({.Name = "char", .Size = 1, .Alignment = 1}),
+      abi::Shape::Array, Bytes);
 }
 
 Hint wideText() {
-  return hintForBlocksOf(
-      encodeType({"wchar_t", sizeof(wchar_t), alignof(wchar_t)}),
-      abi::Shape::Array, 0);
+  return hintForBlocksOf(encodeType({.Name = "wchar_t",
+                                     .Size = sizeof(wchar_t),
+                                     .Alignment = alignof(wchar_t)}),
+                         abi::Shape::Array, 0);
 }
 
 std::optional<Hint> hintOfCxxFunction(StringRef Symbol) {

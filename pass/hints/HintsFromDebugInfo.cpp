@@ -115,7 +115,8 @@ std::optional<Hint> hintFromDebugInfo(const CallBase &Call) {
   if (!Sized || (!IsArray && !Callee->getName().starts_with("_Znw")))
     return std::nullopt;
 
-  TypeLayout Layout = {nameOf(Created), Sized->getSizeInBits() / 8};
+  TypeLayout Layout = {.Name = nameOf(Created),
+                       .Size = Sized->getSizeInBits() / 8};
   if (Layout.Name.empty() || Layout.Size == 0 || Layout.Size > UINT32_MAX)
     return std::nullopt;
   const auto *Record = dyn_cast<DICompositeType>(Sized);

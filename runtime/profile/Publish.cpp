@@ -33,20 +33,13 @@ Ref writeType(const Type &T) {
   const size_t Bytes = T.Fields.size() * sizeof(format::Field);
   auto *Fields = static_cast<format::Field *>(allocateForever(Bytes));
   const size_t Count = Fields ? T.Fields.size() : 0;
-  std::transform(T.Fields.begin(), T.Fields.begin() + Count, Fields,
-                 [](const Field &F) -> format::Field {
-                   return {publish(F.Name), publish(F.TypeName), F.OffsetBits,
-                           F.SizeBits,      F.Alignment,         F.Flags};
-                 });
-  return appendRecord(format::Type{{Kind::Type, 0},
-                                   publish(T.Name),
-                                   publish(T.DisplayName),
-                                   T.Size,
-                                   publish(T.Holds),
-                                   T.Alignment,
-                                   T.Flags,
-                                   static_cast<uint32_t>(Count)},
-                      Count * sizeof(format::Field), Fields);
+  const auto Publish = [](const auto *Value) { return publish(Value); };
+  for (size_t I = 0; I < Count; ++I)
+    Fields[I] = convertField<format::Field>(T.Fields[I], Publish);
+  auto Record = convertType<format::Type>(T, Publish, Publish);
+  Record.Head.Kind = Kind::Type;
+  Record.FieldCount = static_cast<uint32_t>(Count);
+  return appendRecord(Record, Count * sizeof(format::Field), Fields);
 }
 
 } // namespace

@@ -7,6 +7,10 @@ namespace {
 
 constinit InternTable<Type> KnownTypes;
 
+const Name *importText(const abi::Relative<char> &Text) {
+  return internName(Text.get());
+}
+
 std::span<const Field> importFields(const abi::Type &Descriptor) {
   const size_t Count = Descriptor.FieldCount;
   if (Count == 0)
@@ -14,15 +18,8 @@ std::span<const Field> importFields(const abi::Type &Descriptor) {
   auto *Copies = static_cast<Field *>(allocateForever(Count * sizeof(Field)));
   if (!Copies)
     return {};
-  for (size_t I = 0; I < Count; ++I) {
-    const abi::Field &From = Descriptor.fields()[I];
-    Copies[I] = {.Name = internName(From.Name.get()),
-                 .TypeName = internName(From.TypeName.get()),
-                 .OffsetBits = From.OffsetBits,
-                 .SizeBits = From.SizeBits,
-                 .Alignment = From.Alignment,
-                 .Flags = From.Flags};
-  }
+  for (size_t I = 0; I < Count; ++I)
+    Copies[I] = convertField<Field>(Descriptor.fields()[I], importText);
   return {Copies, Count};
 }
 
@@ -31,16 +28,15 @@ std::span<const Field> importFields(const abi::Type &Descriptor) {
 const Type *importType(const abi::Type *Descriptor) {
   if (!Descriptor)
     return nullptr;
-  Type Copy = {.Name = internName(Descriptor->Name.get()),
-               .Size = Descriptor->Size};
-  if (!Copy.Name)
+  const Type Key = {
+      {.Name = importText(Descriptor->Name), .Size = Descriptor->Size}};
+  if (!Key.Name)
     return nullptr;
-  if (const Type *Known = KnownTypes.find(Copy))
+  if (const Type *Known = KnownTypes.find(Key))
     return Known;
-  Copy.DisplayName = internName(Descriptor->DisplayName.get());
-  Copy.Holds = importType(Descriptor->Holds.get());
-  Copy.Alignment = Descriptor->Alignment;
-  Copy.Flags = Descriptor->Flags;
+  Type Copy = convertType<Type>(*Descriptor, importText, [](const auto &Held) {
+    return importType(Held.get());
+  });
   Copy.Fields = importFields(*Descriptor);
   return KnownTypes.intern(Copy);
 }

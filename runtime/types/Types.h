@@ -1,7 +1,6 @@
 //===- Types.h - The runtime's copy of a type -------------------*- C++ -*-===//
 //
 // Types are interned and immortal: equal name and size mean equal address.
-// The fields mean what those of format::Type and format::Field do.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,27 +10,18 @@
 #include "tables/InternTable.h"
 #include "tables/Names.h"
 
+#include "memprof/type_layout.h"
+
 #include <span>
 
 namespace mprof::rt {
 
-struct Field {
-  const rt::Name *Name = nullptr;
-  const rt::Name *TypeName = nullptr;
-  uint64_t OffsetBits = 0;
-  uint64_t SizeBits = 0;
-  uint32_t Alignment = 0;
-  uint32_t Flags = 0;
-};
+using Field = BasicField<const Name *>;
 
-struct Type {
-  const rt::Name *Name = nullptr;
-  const rt::Name *DisplayName = nullptr;
-  uint64_t Size = 0;
-  const Type *Holds = nullptr;
-  uint32_t Alignment = 0;
-  uint32_t Flags = 0;
-  std::span<const Field> Fields = {};
+struct Type;
+using TypeFacts = BasicType<const Name *, const Type *, std::span<const Field>>;
+
+struct Type : TypeFacts {
   mutable Published InFile = {};
 
   uint64_t hash() const { return hashOf(Name, Size); }

@@ -113,18 +113,12 @@ bool RecordParser::addType(uint64_t Self, std::string_view Bytes) {
   format::Type T = {};
   if (!take(Bytes, T) || T.FieldCount > Bytes.size() / sizeof(format::Field))
     return false;
-  Type Parsed = {resolve(Strings, T.Name),
-                 resolve(Strings, T.DisplayName),
-                 T.Size,
-                 resolve(Types, T.Holds),
-                 T.Alignment,
-                 (T.Flags & format::Union) != 0,
-                 {}};
+  const auto Text = [this](format::Ref At) { return resolve(Strings, At); };
+  Type Parsed = convertType<Type>(
+      T, Text, [this](format::Ref At) { return resolve(Types, At); });
   for (format::Field F = {};
        Parsed.Fields.size() < T.FieldCount && take(Bytes, F);)
-    Parsed.Fields.push_back({resolve(Strings, F.Name),
-                             resolve(Strings, F.TypeName), F.OffsetBits,
-                             F.SizeBits, F.Alignment, F.Flags});
+    Parsed.Fields.push_back(convertField<Field>(F, Text));
   Types.add(Self, Builder.addType(std::move(Parsed)));
   return true;
 }

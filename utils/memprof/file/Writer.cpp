@@ -89,21 +89,15 @@ private:
   }
 
   void addTypes() {
+    const auto Text = [this](std::string_view S) { return addString(S); };
     for (TypeId Id = 1; Id < P.Types.size(); ++Id) {
       const Type &T = P.Types[Id];
       std::string Fields;
       for (const Field &F : T.Fields)
-        Fields += bytesOf(format::Field{addString(F.Name),
-                                        addString(F.TypeName), F.OffsetBits,
-                                        F.SizeBits, F.Alignment, F.Flags});
-      const format::Type Fixed = {{},
-                                  addString(T.Name),
-                                  addString(T.DisplayName),
-                                  T.Size,
-                                  Types[T.Holds],
-                                  T.Alignment,
-                                  T.IsUnion ? format::Union : 0U,
-                                  static_cast<uint32_t>(T.Fields.size())};
+        Fields += bytesOf(convertField<format::Field>(F, Text));
+      auto Fixed = convertType<format::Type>(
+          T, Text, [this](TypeId Held) { return Types[Held]; });
+      Fixed.FieldCount = static_cast<uint32_t>(T.Fields.size());
       Types.push_back(add(Kind::Type, Fixed, Fields));
     }
   }

@@ -82,7 +82,8 @@ uint64_t paddingIn(const Type &T) {
 }
 
 std::optional<FieldOrder> tighterOrder(const Type &T) {
-  std::optional<Members> Movable = T.IsUnion ? std::nullopt : movableMembers(T);
+  std::optional<Members> Movable =
+      T.Flags & format::Union ? std::nullopt : movableMembers(T);
   if (!Movable || Movable->Blocks.empty())
     return std::nullopt;
   std::vector<Block> &Blocks = Movable->Blocks;

@@ -48,24 +48,11 @@ struct StackNode {
   LocationId Location = 0;
 };
 
-struct Field {
-  std::string_view Name; ///< Empty for a base, or an unnamed member.
-  std::string_view TypeName;
-  uint64_t OffsetBits = 0, SizeBits = 0;
-  uint32_t Alignment = 0;
-  uint32_t Flags = 0; ///< format::FieldFlags.
-};
+using Field = BasicField<std::string_view>;
 
-/// There is one for each pair of name and size.
-struct Type {
-  std::string_view Name;        ///< Canonical. Empty for UnknownType.
-  std::string_view DisplayName; ///< Often empty; see `readableName`.
-  uint64_t Size = 0;            ///< Zero when it varies.
-  TypeId Holds = UnknownType;   ///< The user's type in a node; a lower id.
-  uint32_t Alignment = 0;
-  bool IsUnion = false;
-  std::vector<Field> Fields; ///< By offset, and all within `Size`.
-};
+/// There is one for each pair of name and size. UnknownType's name is empty.
+/// `Holds` is a lower id, and the fields are all within `Size`.
+using Type = BasicType<std::string_view, TypeId, std::vector<Field>>;
 
 struct Label {
   std::string_view Key, Value;

@@ -176,7 +176,7 @@ TypeId ProfileBuilder::addType(Type T) {
     return Id;
   if (Known.Fields.empty()) {
     Known.Fields = std::move(T.Fields);
-    Known.IsUnion = T.IsUnion;
+    Known.Flags = T.Flags;
     Known.Alignment = T.Alignment;
   } else if (!sameLayout(Known, T)) {
     Known.Fields.clear();
