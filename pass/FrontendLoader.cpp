@@ -1,7 +1,8 @@
 //===- FrontendLoader.cpp - Opens the Clang half inside Clang -------------===//
 //
-// A library with undefined Clang symbols does not load in opt or lld, so the
-// front end is a library of its own, beside this one.
+// A library with undefined Clang symbols does not load in opt or lld, and one
+// that links libclang-cpp aborts opt. So the front end is a library of its own,
+// beside this one, and is opened only where Clang's symbols are.
 //
 //===----------------------------------------------------------------------===//
 

@@ -3,6 +3,10 @@
 //   clang -fpass-plugin=MemProf.so app.c
 //   opt -load-pass-plugin=MemProf.so -passes=mprof-prepare,mprof app.ll
 //
+// Preparing comes first, while each call is still where the source has it.
+// Instrumenting comes last, so that inlined calls cost nothing and the
+// optimiser sees the program as it would without MemProf.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"

@@ -26,7 +26,8 @@ void noteLinkageName(Function &F) {
     Subprogram->replaceLinkageName(MDString::get(F.getContext(), F.getName()));
 }
 
-/// Two calls merged into one would have line 0 and lose their inlined frames.
+/// The optimiser makes one call of `c ? new A : new B` when the sizes are
+/// equal. That call would have line 0, no inlined frames and no hint.
 void keepCallsApart(Function &F) {
   const Attribute KeptApart =
       Attribute::get(F.getContext(), KeptApartAttribute);

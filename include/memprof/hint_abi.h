@@ -7,6 +7,9 @@
 //   Node *N = xmalloc(sizeof *N);   argument 0 is one Node
 //   return malloc(Size + 8) + 8;    argument 0 is parameter 0, plus 8
 //
+// pass/encoding/HintEncoding.h follows one hint from the source to a block, and
+// `-mllvm -mprof-print-hints` prints those of a file.
+//
 // Not for users. A change here needs a new abi::Version.
 //
 //===----------------------------------------------------------------------===//
@@ -37,83 +40,101 @@ struct Type {
   }
 };
 
-/// Later arguments are not followed. A set of them is a byte, one bit each.
+/// Only a call's first eight arguments are followed, so that a set of them fits
+/// a byte: bit 0 stands for the first.
 inline constexpr unsigned MaxArguments = 8;
 
-/// What an integer stands for.
+/// What an integer argument is, as far as the calling function shows.
 enum class Shape : uint8_t {
-  Number,   ///< Nothing is known.
-  Constant, ///< It equals `Bytes`.
-  Array,    ///< Whole objects, which take `Bytes` unless that is zero.
-  Header,   ///< One object and what trails it: at least `Bytes`.
+  Number,   ///< `n`: nothing is known.
+  Constant, ///< `24`: it equals `Bytes`.
+  Array,    ///< `n * sizeof(T)`: whole objects. `Bytes` is zero if `n` varies.
+  Header, ///< `sizeof(T) + n`: one object and a tail, at least `Bytes` in all.
 };
 
-/// Who decides when an argument and the parameters in it both name a type.
-enum class Precedence : uint8_t { Own, Caller, Neither };
+/// Whose type a block gets when its size has a `sizeof`, and also a parameter
+/// that brings one from the caller, as in `p = malloc(sizeof(H) + size)`.
+enum class Precedence : uint8_t {
+  ThisFunction, ///< `p` is an `H *` and is returned: the block is an H.
+  Caller,       ///< `p + 1` is returned, or H is `char`.
+  Neither,      ///< `p` stays a `void *`, so H may be in front or behind.
+};
 
 enum ArgumentFlags : uint8_t {
-  AddsUnknown = 1, ///< Something unknown is added to the parameters.
-  MayBeChunk = 2,  ///< It may be a pool's chunk size instead.
+  /// `size + pool->padding`: a term is neither a constant nor a parameter.
+  AddsUnknown = 1,
+  /// `size > 4096 ? size : 4096`: the block may be a pool's chunk, so only the
+  /// very size that the caller asked for gets the caller's type.
+  MayBeChunk = 2,
 };
 
+/// One integer argument, in two views. Either may be empty.
 struct Argument {
-  // What the calling function shows by itself.
+  // The first view: the type that the argument's own `sizeof` or `new` names.
   Relative<Type> Of;
-  uint32_t Bytes;
+  uint32_t Bytes;    ///< See Shape.
   uint32_t Overhead; ///< Bytes that belong to no object, such as a cookie.
 
-  // Scale * the product of Factors + the sum of Addends + Added.
+  // The second view: how it follows from the calling function's parameters,
+  //   Scale * (the product of Factors) + (the sum of Addends) + Added.
   uint16_t Added;
-  uint8_t Scale; ///< Zero: unknown.
-  uint8_t Factors;
-  uint8_t Addends;
+  uint8_t Scale;   ///< Zero: unknown.
+  uint8_t Factors; ///< A set of parameters. Empty: there is no second view.
+  uint8_t Addends; ///< A set of parameters.
 
-  uint8_t Index;
-  uint16_t Slack; ///< How much rounding may add, in either view.
+  uint8_t Index;  ///< Which argument this is.
+  uint16_t Slack; ///< How much rounding may add: 15 for `(n + 15) & ~15`.
   Shape Form;
   Precedence Winner;
-  uint8_t Flags;
+  uint8_t Flags; ///< ArgumentFlags.
   uint8_t Reserved;
 };
 static_assert(sizeof(Argument) == 24);
 
-/// Which sizes bear out the type of the pointer that receives a block.
+/// In `T *p = malloc(n)`, the values of `n` for which the block is of type T.
 enum class Fit : uint8_t {
-  Array,  ///< Any multiple of the type's.
-  Header, ///< The type's or more, as one object.
-  Exact,  ///< The type's alone.
+  Array,  ///< Any multiple of `sizeof(T)`.
+  Header, ///< `sizeof(T)` or more, as one object.
+  Exact,  ///< `sizeof(T)` alone.
 };
 
 enum HintFlags : uint8_t {
-  /// The calling function hands the block to its own caller.
+  /// `return malloc(n)`: the calling function hands the block to its caller.
   PassesOn = 1,
-  /// The callee returns `void *`, so a block of just the asked size is its.
+  /// `void *get(Pool *, size_t)`. If it was not rebuilt, it may make any
+  /// blocks. Under `get(pool, sizeof(T))`, one of exactly that size is a T.
   ReturnsRawMemory = 2,
-  /// The callee also has the signature of one of C's allocators.
+  /// `void *xmalloc(size_t)`: it also has the parameters of `malloc`, `calloc`
+  /// or `realloc`, so the count need not be known, as in `n * sizeof(T)`.
   ResemblesAllocator = 4,
   /// `Cast` comes from MEMPROF_TYPED.
   NamedByUser = 8,
-  /// The caller is a thunk, and forwards everything.
+  /// The calling function is a thunk, so its caller's hint holds for this call.
   Transparent = 16,
-  /// The caller is a global `operator new`, which any library may reach.
+  /// The calling function is a global `operator new`. Libraries call that
+  /// behind the hinted call's back, so `Caller` need not match.
   InOperatorNew = 32,
-  /// The hint is only for blocks from `operator new`: an exception is not one.
+  /// The hint is only for blocks from `operator new`. `string.append(...)`
+  /// makes text that way, but an exception with `malloc`.
   OnlyThroughNew = 64,
 };
 
-/// Which parameters are integers in the low byte, and one more than their
-/// number in the high one. Zero matches nothing.
+/// A summary of a function's parameters. The low byte is the set of those that
+/// are integers, and the high byte is their total plus one: 0x0302 for
+/// `realloc`. Zero matches no function.
 using Signature = uint16_t;
 
 /// `ArgumentCount` Arguments follow.
 struct Hint {
-  Relative<Type> Cast;
+  Relative<Type> Cast; ///< What the pointer that receives the block points to.
+  /// Sizes pass from one frame to the next only if the outer hint's `Callee` is
+  /// the inner one's `Caller`. Otherwise a frame between them is missing.
   Signature Callee;
   Signature Caller;
   /// For a known allocator, the arguments whose product is the block's size.
   uint8_t SizeFactors;
   Fit CastFit;
-  uint8_t Flags;
+  uint8_t Flags; ///< HintFlags.
   uint8_t ArgumentCount;
 
   const Argument *arguments() const {

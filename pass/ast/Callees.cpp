@@ -101,7 +101,7 @@ Prototype::Prototype(const CallExpr &Call) : Result(Call.getType()) {
 }
 
 abi::Signature Prototype::signature() const {
-  unsigned Bits = (std::min<size_t>(Parameters.size(), 254) + 1) << 8;
+  unsigned Bits = std::min<size_t>(Parameters.size() + 1, UINT8_MAX) << 8;
   for (const auto [Index, Type] : llvm::enumerate(Parameters))
     if (Index < abi::MaxArguments && isSizeLike(Type))
       Bits |= 1U << Index;

@@ -206,8 +206,8 @@ public:
   }
 
 private:
-  void addCall(const Expr &Call, SourceLocation Own) {
-    Body.Calls.push_back({&Call, Inherited.isValid() ? Inherited : Own});
+  void addCall(const Expr &Call, SourceLocation Written) {
+    Body.Calls.push_back({&Call, Inherited.isValid() ? Inherited : Written});
   }
 
   /// A default argument has the location of the call that uses it.

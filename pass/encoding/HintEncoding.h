@@ -1,7 +1,40 @@
 //===- HintEncoding.h - Hints on their way to the pass ----------*- C++ -*-===//
 //
-// The front end puts the hints of a function in an annotation on it. Hints and
-// types travel as the very bytes that the runtime will read.
+// IR has no pointee types, so what the AST says of a call has to be carried to
+// the runtime. On the way a hint takes five forms. Take this call, on line 9,
+// where a Row has 16 bytes and `count` is a global:
+//
+//   Row *rows = xmalloc(count * sizeof(Row));
+//
+// 1. Facts about the AST, in frontend/.
+//      SizeFormula  Terms = {16 * something, Of = Row}
+//      BlockUses    Received = {Row}
+//
+// 2. A SourceCall, in an annotation on the function. Its Hint already has the
+//    bytes that the runtime will read, but for the references to types.
+//      Line = 9, Column = 15, Callee = "xmalloc"
+//      Hint  Head       {Cast = #1, Flags = ReturnsRawMemory | ...}
+//            Arguments  {Index = 0, Form = Array, Of = #1, Bytes = 0}
+//            Types      #1 = the bytes of Row's abi::Type
+//
+// 3. A mark on the IR call's location, which outlives inlining (HintMarks.h).
+//      call ptr @xmalloc(i64 %bytes), !dbg !1
+//      !1 = !DILocation(line: 9, column: 15, scope: !2)
+//      !2 = !DILexicalBlock(line: KEY)
+//      !mprof.hints = {{KEY, the Hint of form 2}}
+//
+// 4. An abi::Hint: constant data that the call's abi::Frame refers to.
+//      @mprof.hint = {offset to @__mprof_type.HASH, ...}
+//
+// 5. A Typing in the runtime, once for each calling context (TypeResolution.h).
+//      Arguments[0] = {Form = Array, Of = Row, Bytes = 0}
+//    The hint inside `xmalloc` says that `malloc` gets parameter 0, so that is
+//    the block's size too. A block of 48 bytes is 3 Rows; one of 50 has no
+//    type.
+//
+// An annotation follows its function through precompiled headers, -save-temps
+// and the variants of a constructor. A table keyed by mangled name would not
+// do: a second mangler numbers lambdas differently from code generation's.
 //
 //===----------------------------------------------------------------------===//
 

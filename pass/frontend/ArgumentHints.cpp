@@ -12,7 +12,7 @@ namespace {
 
 using abi::Shape;
 
-/// More than this, added by a function that keeps the block, is a pool's room.
+/// A function that keeps a block and adds more than this is filling a pool.
 constexpr int64_t MaxBookkeeping = 256;
 constexpr int64_t MaxAdded = UINT16_MAX;
 
@@ -31,10 +31,10 @@ bool startsWith(QualType Whole, QualType Part) {
          startsWith(Record->field_begin()->getType(), Part);
 }
 
-/// Decides what the `sizeof`s of one size say by themselves.
-class OwnType {
+/// Decides which `sizeof` of a size names the block, leaving the caller aside.
+class SizeofChooser {
 public:
-  OwnType(const SizeFormula &Size, const CallFacts &Call)
+  SizeofChooser(const SizeFormula &Size, const CallFacts &Call)
       : Size(Size), Call(Call), Pointee(Call.pointee()) {
     for (const Term &Part : Size.Terms)
       if (Part.hasType() && Part.Coefficient >= 0 &&
@@ -111,9 +111,10 @@ private:
     });
   }
 
+  /// Whether a cast shows that `Type`, of all those in the sum, comes first.
   bool isAtStart(QualType Type) const {
     if (isSingle(Type) && !Type->isRecordType())
-      return false; // A length in front, most likely.
+      return false; // `sizeof(size_t) + n` is a length in front of the data.
     if (!Type->isRecordType() && hasArrayBesides(Type))
       return false; // Scratch space, cut into several arrays.
     return Type == Pointee || llvm::is_contained(Call.Uses.Reinterpreted, Type);
@@ -241,34 +242,36 @@ abi::Argument forwardingOf(const SizeFormula &Size, const CallFacts &Call) {
   return Facts;
 }
 
-/// Nothing when the function's own type is mere bookkeeping.
-std::optional<abi::Precedence> precedenceOf(const ArgumentHint &Own,
+/// Nothing when the `sizeof` is a wrapper's prefix or footer, which names no
+/// block: `H *h = malloc(sizeof *h + n); return (void *)(h + 1);`.
+std::optional<abi::Precedence> precedenceOf(const ArgumentHint &Sized,
                                             const CallFacts &Call) {
   const BlockUses &Uses = Call.Uses;
-  if (isByte(Own.Of))
+  if (isByte(Sized.Of))
     return abi::Precedence::Caller;
-  const bool IsFooter = llvm::is_contained(Uses.Interior, Own.Of);
-  if (Uses.HasPrefix || (IsFooter && Call.pointee() != Own.Of)) {
+  const bool IsFooter = llvm::is_contained(Uses.Interior, Sized.Of);
+  if (Uses.HasPrefix || (IsFooter && Call.pointee() != Sized.Of)) {
     if (Call.PassedAs->isVoidPointerType())
       return std::nullopt;
     return abi::Precedence::Caller;
   }
   // With no cast, `sizeof(X) + Size` may have X in front or behind.
   return Call.pointee().isNull() ? abi::Precedence::Neither
-                                 : abi::Precedence::Own;
+                                 : abi::Precedence::ThisFunction;
 }
 
 /// Placement `new` outranks a `sizeof` of another type.
-void preferBuilt(ArgumentHint &Own, const CallFacts &Call) {
+void preferBuilt(ArgumentHint &Sized, const CallFacts &Call) {
   const TypeSet &Built = Call.Uses.Built;
-  if (Own.Of.isNull() || Built.size() != 1 || Built.front().isNull() ||
-      Own.Of == Built.front())
+  if (Sized.Of.isNull() || Built.size() != 1 || Built.front().isNull() ||
+      Sized.Of == Built.front())
     return;
   const bool IsOne =
-      Own.Facts.Form == Shape::Header ||
-      Own.Facts.Bytes == Call.Context.getTypeSizeInChars(Own.Of).getQuantity();
+      Sized.Facts.Form == Shape::Header ||
+      Sized.Facts.Bytes ==
+          Call.Context.getTypeSizeInChars(Sized.Of).getQuantity();
   if (IsOne)
-    Own = {};
+    Sized = {};
 }
 
 } // namespace
@@ -293,29 +296,29 @@ ArgumentHint hintForArgument(const SizeFormula &Size, const CallFacts &Call) {
     return Constant;
   }
 
-  ArgumentHint Own = OwnType(Size, Call).find();
-  preferBuilt(Own, Call);
+  ArgumentHint Sized = SizeofChooser(Size, Call).find();
+  preferBuilt(Sized, Call);
   ArgumentHint Result = {.Facts = forwardingOf(Size, Call)};
   Result.Facts.Slack = static_cast<uint16_t>(Size.Slack);
-  if (Own.Of.isNull())
+  if (Sized.Of.isNull())
     return Result;
 
   if (Result.Facts.Factors) {
-    const std::optional<abi::Precedence> Winner = precedenceOf(Own, Call);
+    const std::optional<abi::Precedence> Winner = precedenceOf(Sized, Call);
     if (!Winner)
       return Result;
     Result.Facts.Winner = *Winner;
   } else if (!Call.PassedAs.isNull() && Size.Terms.size() == 1) {
-    // The caller may know the count.
+    // In `malloc(n * sizeof(T))`, a caller that passes 3 fixes the count.
     const Term &Elements = Size.Terms.front();
     Result.Facts.Factors = Elements.Parameters;
     Result.Facts.Scale = scaleOf(
-        Elements, Call.Context.getTypeSizeInChars(Own.Of).getQuantity());
+        Elements, Call.Context.getTypeSizeInChars(Sized.Of).getQuantity());
   }
-  Result.Of = Own.Of;
-  Result.Facts.Form = Own.Facts.Form;
-  Result.Facts.Bytes = Own.Facts.Bytes;
-  Result.Facts.Overhead = Own.Facts.Overhead;
+  Result.Of = Sized.Of;
+  Result.Facts.Form = Sized.Facts.Form;
+  Result.Facts.Bytes = Sized.Facts.Bytes;
+  Result.Facts.Overhead = Sized.Facts.Overhead;
   return Result;
 }
 

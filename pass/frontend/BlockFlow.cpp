@@ -10,7 +10,7 @@ using namespace clang;
 namespace mprof::frontend {
 namespace {
 
-/// How far to look for a block before building a control-flow graph.
+/// The steps of a first search, which needs no control-flow graph.
 constexpr Budget Glance(64);
 
 /// A block that is cast to more types than this is not worth the comparisons.
@@ -21,8 +21,8 @@ public:
   Tracer(FunctionBody &Body, OriginFinder &Finder, ArenaNotes &Notes,
          UsesByCall &Uses)
       : Body(Body), Finder(Finder), Notes(Notes), Uses(Uses),
-        OwnOutput(Body.Function ? Prototype(*Body.Function).outputParameter()
-                                : std::nullopt) {}
+        OutputIndex(Body.Function ? Prototype(*Body.Function).outputParameter()
+                                  : std::nullopt) {}
 
   void run() {
     if (Body.Function && Body.Function->getReturnType()->isPointerType())
@@ -102,7 +102,7 @@ private:
   bool isOutputParameter(const Expr *E) const {
     const auto *Parameter =
         dyn_cast_or_null<ParmVarDecl>(localNamedBy(E->IgnoreParenCasts()));
-    return Parameter && OwnOutput == Parameter->getFunctionScopeIndex();
+    return Parameter && OutputIndex == Parameter->getFunctionScopeIndex();
   }
 
   bool isOutput(const BinaryOperator &Store) const {
@@ -185,7 +185,7 @@ private:
   OriginFinder &Finder;
   ArenaNotes &Notes;
   UsesByCall &Uses;
-  const std::optional<unsigned> OwnOutput;
+  const std::optional<unsigned> OutputIndex;
   /// The pointers whose search ran out of budget.
   std::vector<const Expr *> Unfollowed;
 };

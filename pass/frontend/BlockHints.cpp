@@ -267,8 +267,8 @@ private:
     return true;
   }
 
-  /// How well the size must suit `Type`, the pointer's. Nothing when the
-  /// pointer is only a wrapper's view of what its caller asked for.
+  /// How well the size must suit `Type`, the pointer's. Nothing when that is a
+  /// wrapper's bookkeeping, as in `size_t *p = malloc(n + 8); return p + 1;`.
   std::optional<abi::Fit> fitOf(QualType Type, const Candidate &Call) const {
     const BlockUses &Uses = Call.Facts.Uses;
     const bool IsWrapper = Uses.IsPassedOn && Call.anySize(usesParameter);
@@ -288,7 +288,7 @@ private:
                              !Uses.IsIndexed && !Call.hasCount();
     if (!IsOneObject)
       return abi::Fit::Array;
-    // What a wrapper sees may be the header of something larger.
+    // In `Base *make(size_t n)`, a larger `n` is probably a derived type's.
     return IsWrapper && Call.Forwards ? abi::Fit::Exact : abi::Fit::Header;
   }
 
@@ -307,7 +307,8 @@ private:
     } else if (Uses.Received.empty() && Uses.Reinterpreted.size() == 1 &&
                !Uses.Reinterpreted.front().isNull() &&
                !isByte(Uses.Reinterpreted.front())) {
-      // An old allocator returns `char *`; a factory returns a header.
+      // `(T *)old_alloc(n)` casts a `char *`, which is as good as `void *`.
+      // `(T *)make_object(n)` casts a base, so it takes an exact size.
       Type = Uses.Reinterpreted.front();
       Fit = isRawPointer(E.getType()) ? fitOf(Type, Call) : abi::Fit::Exact;
     }
@@ -316,7 +317,7 @@ private:
     const bool SizeNamesType = Call.NamesType;
     Head.Cast = refer(Type, Call);
     Head.CastFit = *Fit;
-    // A `sizeof` outranks a pointer, so it can do without it.
+    // If the pointer's type was over budget, a `sizeof` still names the block.
     Call.NamesType |= SizeNamesType && !(Head.Flags & abi::NamedByUser);
   }
 

@@ -10,10 +10,10 @@ using namespace clang;
 namespace mprof::frontend {
 namespace {
 
-/// The steps of one Reading. They also bound its recursion.
+/// The steps of one Reading of each kind. They also bound its recursion.
 constexpr Budget StepsForEachPath(1000), StepsForEachDefinition(2000);
 
-// What may still be a size function, such as `sizeOfTable(Count)`.
+// A size function, such as `sizeOfTable(Count)`, is read only within these.
 constexpr unsigned MaxCallDepth = 4;
 constexpr size_t MaxCallsInSizeFunction = 12;
 
@@ -80,7 +80,7 @@ struct Reading {
   };
 
   Kind Follows;
-  Budget OwnSteps;
+  Budget StepsOfReading;
   Budget &StepsOfFunction;
   FunctionBodies &Bodies;
   ConstantFolder &Constants;
@@ -89,7 +89,7 @@ struct Reading {
   bool SawRealType = false;
 
   bool step() {
-    RanOut = RanOut || !OwnSteps.spend() || !StepsOfFunction.spend();
+    RanOut = RanOut || !StepsOfReading.spend() || !StepsOfFunction.spend();
     return !RanOut;
   }
 };
@@ -345,9 +345,10 @@ std::optional<SizeFormula> formulaOf(const Expr &E, FunctionBody &Body,
                            Budget Steps) -> std::optional<SizeFormula> {
     Body.SizeSteps.addAllowance();
     Reading Read = {Follows, Steps, Body.SizeSteps, Bodies, Constants};
-    // The sum forgets a division that was left open.
+    // Adding to zero settles a Divisor that no multiplication undid.
     SizeFormula Formula = SizeFormula() + Evaluator(Body, Read).valueOf(&E);
-    // The block's pointer must not stand in for a `sizeof` that haste lost.
+    // The coarser reading can lose a `sizeof`. The pointer would then name the
+    // block: `Shape` for `(Shape *)malloc(sizeof(Circle))`.
     const bool LostType = Follows == Reading::EachDefinition &&
                           Read.SawRealType && !Formula.hasRealType();
     if (Read.RanOut || LostType)

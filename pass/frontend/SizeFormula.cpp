@@ -18,6 +18,7 @@ bool isSmall(int64_t Value) {
   return Value >= -MaxMagnitude && Value <= MaxMagnitude;
 }
 
+/// Gives `Result` the flags of its operands, or makes it unknown if too large.
 SizeFormula withHistory(SizeFormula Result, const SizeFormula &A,
                         const SizeFormula &B) {
   Result.HasAlternative |= A.HasAlternative || B.HasAlternative;
@@ -31,7 +32,7 @@ SizeFormula withHistory(SizeFormula Result, const SizeFormula &A,
   return Fits ? Result : unknownFrom(Result);
 }
 
-/// Forgets a division that no multiplication has undone.
+/// `A` without a Divisor. A quotient is a count, so it keeps no type.
 SizeFormula settled(const SizeFormula &A) {
   if (A.Divisor == 1)
     return A;
@@ -76,7 +77,8 @@ SizeFormula timesFactor(const SizeFormula &A, const Term &Factor) {
   return Padded;
 }
 
-/// `A` less up to `Most`, if that is the way down from a step up by as much.
+/// The second half of `(Size + 7) & ~7`, where `Most` is 7. Nothing unless `A`
+/// has that much added, since the result could then be less than the size.
 std::optional<SizeFormula> roundedDown(SizeFormula A, int64_t Most) {
   // The step may be spelt `sizeof(long) - 1`.
   for (size_t I = A.Terms.size(); A.Constant < Most && I-- > 1;)
@@ -114,6 +116,7 @@ std::optional<SizeFormula> undoDivision(SizeFormula A, const SizeFormula &B) {
   return roundedDown(A, Divisor - 1);
 }
 
+/// Whether `A` has a type that `Other` lacks.
 bool hasLoneType(const SizeFormula &A, const SizeFormula &Other) {
   return llvm::any_of(A.Terms, [&](const Term &Part) {
     return Part.hasType() && llvm::none_of(Other.Terms, [&](const Term &B) {
@@ -162,7 +165,7 @@ SizeFormula mergeTerms(SizeFormula A, SizeFormula B) {
   return A;
 }
 
-/// Whether `B` is the smallest size that stands in for a small `A`.
+/// Whether the choice looks like `A < B ? B : A`, with a small constant `B`.
 bool isMinimumOf(const SizeFormula &B, const SizeFormula &A) {
   const std::optional<int64_t> Value = B.fixedValue();
   return Value && *Value >= 0 && *Value <= MaxMinimumSize &&

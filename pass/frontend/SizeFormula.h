@@ -1,8 +1,28 @@
 //===- SizeFormula.h - An integer as a sum of terms -------------*- C++ -*-===//
 //
 // Keeps of an expression what can tell a block's type: its `sizeof`s, the
-// parameters of its function, and constants. It never fails: what it cannot
-// follow becomes an unknown term.
+// parameters of its function, and constants. The operators below work on these
+// formulas as C's do on numbers. They never fail: what they cannot follow
+// becomes an unknown term, `?`.
+//
+// With `n` a parameter, an H of 16 bytes and a T of 4, this size is built up as
+//
+//   (sizeof(H) + n * sizeof(T) + 7) & ~7
+//
+//   Step             Terms                     Constant  Slack
+//   sizeof(H)        16 of H                   0         0
+//   n * sizeof(T)    4 * n of T                0         0
+//   their sum + 7    16 of H,  4 * n of T      7         0
+//   & ~7             16 of H,  4 * n of T      0         7
+//
+// The mask undoes the step up, and leaves "up to 7 more". Where paths meet,
+// `either` keeps what holds on both:
+//
+//   c ? 8 : 24                   (none)        8         16
+//   c ? n : 4096                 n             HasAlternative
+//   c ? sizeof(H) : sizeof(T)    ?             IsMixed
+//
+// ArgumentHints.h decides which term names the block.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +39,7 @@ namespace mprof::frontend {
 struct Term {
   int64_t Coefficient = 1;
   clang::QualType Of = {}; ///< The `sizeof` that is a factor of `Coefficient`.
-  uint8_t Parameters = 0;
+  uint8_t Parameters = 0;  ///< One bit each.
   bool IsVariable = false;
   bool IsOffset = false; ///< It is an `offsetof` in `Of` instead.
 
@@ -36,9 +56,9 @@ struct SizeFormula {
   llvm::SmallVector<Term, 2> Terms = {};
   int64_t Constant = 0;
   int64_t Slack = 0;
-  /// The sum is divided by this, as on the way to rounding it.
+  /// The sum is divided by this, as halfway through `(n + 7) / 8 * 8`.
   int64_t Divisor = 1;
-  /// On some path the value is another, with none of these parameters.
+  /// On some path it is another value, which no parameter goes into.
   bool HasAlternative = false;
   /// Different paths name different types.
   bool IsMixed = false;

@@ -18,7 +18,7 @@ constexpr StringLiteral TableName = "mprof.hints";
 /// Holds the hint of a call that has no location, as in a `nodebug` function.
 constexpr StringLiteral AttachmentName = "mprof.hint";
 
-/// Keys are lines that no file has.
+/// Keys lie from here to twice this, so that no real line is taken for one.
 constexpr uint32_t FirstKey = 1U << 30;
 
 } // namespace

@@ -40,7 +40,8 @@ void explainTyped(const CallBase &Call, StringRef Encoded) {
   const Hint Plain = decodeHint(Encoded);
   if (Plain.Types.empty())
     return;
-  // A cast is last, and outranks a `sizeof` only when it is the user's.
+  // The pointer's type is last in the list. It outranks a `sizeof` only when it
+  // comes from MEMPROF_TYPED.
   const bool IsNamed = Plain.Head.Flags & abi::NamedByUser;
   Context.diagnose(
       OptimizationRemark(RemarkPass, "Typed", &Call)

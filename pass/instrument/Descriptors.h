@@ -1,7 +1,17 @@
 //===- Descriptors.h - The constant data that describes calls ---*- C++ -*-===//
 //
 // Each function gets one array of 32-bit words that holds its abi::Sites, and
-// the abi::Frames and abi::Functions that they share.
+// the abi::Frames and abi::Functions that they share. For a call in `inner`,
+// which was inlined into `outer`:
+//
+//   words 0-1   Function  {"outer", "a.c"}
+//         2-5   Frame     {In = word 0, Line, no Caller, Hint}
+//         6-7   Function  {"inner", "a.c"}
+//         8-12  Site      {In = word 6, Line, Caller = word 2, Hint, Callee}
+//
+// Every call has one, so they are kept small. References are offsets, names
+// stay mangled, which is several times shorter, and the array is in its
+// function's comdat, so the linker drops it with a duplicate function.
 //
 //===----------------------------------------------------------------------===//
 

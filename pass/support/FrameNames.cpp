@@ -26,7 +26,9 @@ void useBaseVariant(std::string &Name) {
     if ((Code != "C1" && Code != "D1" && Code != "D0") ||
         !StringRef("EIB").contains(Name[I + 2]))
       continue;
-    // The letters may be part of an identifier; then spoiling them is harmless.
+    // The letters may be part of a name, as in `ABC1`. They are the variant
+    // only if changing them stops the symbol from being a constructor or
+    // destructor.
     std::string Spoiled = Name;
     Spoiled[I + 1] = '9';
     if (isConstructorOrDestructor(Name) &&
@@ -81,7 +83,7 @@ std::string sourceFileName(const DIFile &File, StringRef CompilationDirectory) {
       File.getDirectory() != CompilationDirectory)
     Path = File.getDirectory();
   sys::path::append(Path, File.getFilename());
-  // The C++ library is found through a long detour.
+  // Clang finds libstdc++ as /usr/bin/../lib/gcc/.../../../../include/c++.
   SmallString<128> Direct;
   if (sys::path::is_absolute(Path) && Path.str().contains("/../") &&
       !sys::fs::real_path(Path, Direct))

@@ -1,7 +1,8 @@
 //===- NewHooks.cpp - The runtime's operator new and delete ---------------===//
 //
 // The C++ library's forms change the size that they pass to `malloc`, and those
-// of jemalloc and its kin do not call it. So the runtime serves these itself.
+// of jemalloc and its kin do not call it. So the runtime serves these itself,
+// which also counts each block once and needs no shared C++ library.
 // A form that the program or another library replaced, or that defaults to one
 // that was replaced, is passed on: its own calls of `malloc` count.
 //

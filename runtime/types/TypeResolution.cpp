@@ -2,7 +2,7 @@
 //
 // A type has three possible sources. In order of rank: MEMPROF_TYPED, a `new`
 // or `sizeof` that reaches the block's size, and the pointer that receives the
-// block. Each counts only if the block's size bears it out.
+// block. Each counts only if the block's size suits the type.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,12 +18,14 @@ struct Typing {
   TypedSizes Arguments = {};
   /// The size of a block that the callee makes with no further frame.
   TypedSize Block = {};
+  /// What the pointer that receives the block points to.
   const Type *Cast = nullptr;
-  /// What the user named for every block inside some call.
+  /// The type of a MEMPROF_TYPED around this call or one further out.
   const Type *Named = nullptr;
   abi::Signature Callee = 0;
   abi::Fit CastFit = abi::Fit::Array;
-  /// The block would be the very one that the user's call yields.
+  /// Every frame since the MEMPROF_TYPED passes the block on, so it is the
+  /// macro's value and not a side allocation.
   bool YieldsNamed = false;
   bool OnlyThroughNew = false;
 
@@ -48,7 +50,8 @@ const Typing *intern(const Typing &Wanted) {
   return SaysNothing ? nullptr : KnownTypings.intern(Wanted);
 }
 
-/// The part of `Outer` that is about the block of the hinted call.
+/// The part of `Outer` that is about the block of the hinted call. A block that
+/// is not passed on is not the one that the outer call's sizes describe.
 Typing inheritedBy(const abi::Hint &Hint, const Typing &Outer) {
   if (!(Hint.Flags & abi::PassesOn))
     return {.Named = Outer.Named};
@@ -56,6 +59,8 @@ Typing inheritedBy(const abi::Hint &Hint, const Typing &Outer) {
     return Outer;
   if (!(Hint.Flags & abi::InOperatorNew))
     return {.Named = Outer.Named};
+  // A library has called `operator new`, with what we take for its block's
+  // size.
   Typing Reached = Outer;
   Reached.Arguments = {Outer.Block};
   return Reached;
@@ -81,7 +86,8 @@ TypedSize guessBlockSize(const abi::Hint &Hint, const TypedSizes &Arguments) {
   return Integers > 1 && Guess.isOneObject() ? repeated(Guess) : Guess;
 }
 
-/// Makes the hint's own cast the one that counts.
+/// Makes this hint's pointer the block's, in place of any further out, and
+/// marks this call's arguments as what that pointer asked for.
 void takeCast(const abi::Hint &Hint, Typing &Inner) {
   Inner.Cast = importType(Hint.Cast.get());
   Inner.CastFit = Hint.CastFit;
@@ -99,6 +105,7 @@ bool isAnyRequested(const TypedSizes &Arguments) {
   return false;
 }
 
+/// A Step of one lets the caller reuse the answer for larger blocks.
 constexpr BlockType NoTypeAtAnySize = {.Step = 1};
 
 BlockType withTrailingStorage(const Type *Header) {
@@ -157,7 +164,7 @@ BlockType typeFromSource(const Typing &Context, Origin From, uint64_t Size) {
 BlockType typeFromUser(const Typing &Context, uint64_t Size) {
   const Type *Named = Context.Named;
   const TypedSize &Block = Context.Block;
-  // Any other block inside the call keeps a real type of its own.
+  // A side allocation keeps the type of its own `sizeof`, unless that is bytes.
   if (!Context.YieldsNamed && Block.Of && Block.Of->Size != 1)
     return {};
   if (Size < Named->Size + Block.Overhead)

@@ -11,8 +11,11 @@ using abi::Shape;
 
 constexpr uint8_t MaxChanges = 4;
 
-/// A wrapper that adds more than a page is filling a pool.
+/// A wrapper that adds more than a page and a header is filling a pool.
 constexpr uint64_t MaxWrapperOverhead = 4096 + 64;
+
+/// Rounding by more than this, as to a page, would match unrelated blocks.
+constexpr uint32_t MaxExactSlack = 63;
 
 constexpr TypedSize constant(uint64_t Value) {
   return {.Bytes = Value, .Form = Shape::Constant};
@@ -74,7 +77,7 @@ TypedSize add(const TypedSize &A, const TypedSize &B) {
     return add(B, A);
   if (!B.isConstant())
     return addUnknown(A);
-  // Of two constants, the smaller is the alignment or the prefix.
+  // In `size + alignment` with two constants, the larger is taken for the size.
   if (A.isConstant() && A.Bytes < B.Bytes)
     return add(B, A);
   return addConstant(A, B.Bytes);
@@ -89,7 +92,7 @@ TypedSize scaledProduct(const abi::Argument &Argument,
                         : repeated(Product);
 }
 
-/// The argument as the caller's caller sees it.
+/// The second view of an abi::Argument, with the parameters' values put in.
 TypedSize forwarded(const abi::Argument &Argument,
                     const TypedSizes &Parameters) {
   TypedSize Size = scaledProduct(Argument, Parameters);
@@ -103,11 +106,13 @@ TypedSize forwarded(const abi::Argument &Argument,
   if (Argument.Flags & abi::MayBeChunk)
     Size = onlyIfExact(Size);
 
+  // A parameter that is handed on as it came does not count as a change.
   for (unsigned I = 0; I < abi::MaxArguments; ++I)
     if (Argument.Factors >> I & 1 && Size == Parameters[I])
       return Size;
   if (++Size.Changes > MaxChanges || (!Size.Of && !Size.Requested))
     return {};
+  // Each value would be a context of its own, and says nothing of the type.
   if (Size.isConstant()) {
     Size.Form = Shape::Number;
     Size.Bytes = 0;
@@ -131,7 +136,7 @@ TypedSize onlyIfExact(const TypedSize &Size) {
   if (Size.Form != Shape::Array || Size.Bytes == 0)
     return {};
   TypedSize Exact = Size;
-  Exact.Slack = Size.Slack < 64 ? Size.Slack : 0;
+  Exact.Slack = Size.Slack <= MaxExactSlack ? Size.Slack : 0;
   return Exact;
 }
 
@@ -146,18 +151,18 @@ TypedSize evaluate(const abi::Argument &Argument,
   if (Forwarded.Of && Argument.Winner == abi::Precedence::Neither)
     return {};
 
-  TypedSize Own = {.Of = importType(Argument.Of.get()),
-                   .Bytes = Argument.Bytes,
-                   .Overhead = Argument.Overhead,
-                   .Slack = Argument.Slack,
-                   .Form = Argument.Form};
-  if (!Own.Of)
+  TypedSize Named = {.Of = importType(Argument.Of.get()),
+                     .Bytes = Argument.Bytes,
+                     .Overhead = Argument.Overhead,
+                     .Slack = Argument.Slack,
+                     .Form = Argument.Form};
+  if (!Named.Of)
     return {};
   // `allocate(1)` tells `Count * sizeof(T)` its count.
   const TypedSize Count = scaledProduct(Argument, Parameters);
-  if (Own.Form == Shape::Array && Own.Of->Size > 1 && Count.isConstant())
-    Own.Bytes = Count.Bytes * Own.Of->Size;
-  return Own;
+  if (Named.Form == Shape::Array && Named.Of->Size > 1 && Count.isConstant())
+    Named.Bytes = Count.Bytes * Named.Of->Size;
+  return Named;
 }
 
 } // namespace mprof::rt

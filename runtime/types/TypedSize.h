@@ -1,6 +1,23 @@
 //===- TypedSize.h - What is known of a size in one context -----*- C++ -*-===//
 //
-// The arithmetic that carries a `sizeof` through the wrappers of a stack.
+// The arithmetic that carries a `sizeof` through the wrappers of a stack. Each
+// hint gives its arguments in terms of the calling function's parameters, and
+// `evaluate` puts in what the frame above knew of those. With a Row of 16
+// bytes:
+//
+//   Call, outermost first            Form      Of    Bytes  Overhead  Slack
+//   table(3, sizeof(Row))            Constant        3
+//                                    Array     Row   16
+//   prefixed(count * size)           Array     Row   48
+//   rounded(size + 8)                Array     Row   48     8
+//   malloc((size + 15) & ~15)        Array     Row   48     8         15
+//
+// So a block of 56 to 71 bytes is 3 Rows, and any other has no type. The rules:
+//
+//   Array * a number       an Array; Bytes is zero unless both were known
+//   any size + a constant  the same, with more Overhead
+//   one object + unknown   a Header: the object and a tail
+//   anything else          nothing is known
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,9 +39,11 @@ struct TypedSize {
   uint32_t Overhead = 0;
   uint32_t Slack = 0;
   abi::Shape Form = abi::Shape::Number;
-  /// It comes from an argument of the call whose result is cast.
+  /// It comes from the `n` of `T *p = get(n)`. Only then may a block of several
+  /// T take the pointer's type: `get` may also allocate for itself.
   bool Requested = false;
-  /// How many wrappers changed it. The limit keeps recursion finite.
+  /// How many wrappers changed it. Without a limit, `f(n)` calling `f(n + 8)`
+  /// would make a new context at every depth.
   uint8_t Changes = 0;
 
   bool isConstant() const { return Form == abi::Shape::Constant; }
@@ -46,8 +65,8 @@ TypedSize productOf(const TypedSizes &Sizes, uint8_t Factors);
 /// `Size` times an unknown count.
 TypedSize repeated(const TypedSize &Size);
 
-/// What is left of `Size` when the block may have nothing to do with it: a
-/// type only if just one size of block would bear it out.
+/// For a block that may have nothing to do with `Size`. Keeps `3 * sizeof(T)`,
+/// which few blocks match by chance, and drops `n * sizeof(T)`, which many do.
 TypedSize onlyIfExact(const TypedSize &Size);
 
 /// The value of an argument, given the parameters of the calling function.
