@@ -20,6 +20,7 @@ add_library(MemProf MODULE
   hints/HintAnnotations.cpp
   hints/HintEmitter.cpp
   hints/HintMarks.cpp
+  hints/HintPrinter.cpp
   hints/Hints.cpp
   hints/HintsForLibraries.cpp
   hints/HintsFromDebugInfo.cpp

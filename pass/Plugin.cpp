@@ -10,9 +10,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
+#include "hints/Hints.h"
 #include "support/LLVMCompat.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 
 #include MEMPROF_PASS_PLUGIN_HEADER
 
@@ -20,6 +22,9 @@ using namespace llvm;
 
 namespace mprof::pass {
 namespace {
+
+cl::opt<bool> PrintHints("mprof-print-hints",
+                         cl::desc("Print the hint of each call"));
 
 struct MProfPrepare : PassInfoMixin<MProfPrepare> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
@@ -37,12 +42,22 @@ struct MProfInstrument : PassInfoMixin<MProfInstrument> {
   static bool isRequired() { return true; }
 };
 
+struct MProfHintPrinter : PassInfoMixin<MProfHintPrinter> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    printHints(M, errs());
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
 bool addPassByName(StringRef Name, ModulePassManager &Passes,
                    ArrayRef<PassBuilder::PipelineElement>) {
   if (Name == "mprof-prepare")
     Passes.addPass(MProfPrepare());
   else if (Name == "mprof")
     Passes.addPass(MProfInstrument());
+  else if (Name == "print<mprof-hints>")
+    Passes.addPass(MProfHintPrinter());
   else
     return false;
   return true;
@@ -53,6 +68,8 @@ void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, auto...) {
         Passes.addPass(MProfPrepare());
+        if (PrintHints)
+          Passes.addPass(MProfHintPrinter());
       });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, auto...) {

@@ -7,8 +7,8 @@
 
 #include "hints/Hints.h"
 
+#include "encoding/HintEncoding.h"
 #include "hints/HintMarks.h"
-#include "hints/HintSources.h"
 #include "support/RelativeOffset.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -100,29 +100,9 @@ struct HintEmitter::State {
     return Data;
   }
 
-  const MDString *keep(const std::optional<Hint> &Plain) const {
-    return Plain ? MDString::get(M.getContext(), encodeHint(*Plain)) : nullptr;
-  }
-
-  const MDString *find(const CallBase &Call) {
-    const MDString *Marked = Marks.find(Call);
-    if (Marked && decodeHint(Marked->getString()).Head.Flags & abi::NamedByUser)
-      return Marked;
-    if (const Function *Callee = Call.getCalledFunction();
-        Callee && Callee->isDeclarationForLinker()) {
-      const auto [Entry, IsNew] = OfLibrary.try_emplace(Callee);
-      if (IsNew)
-        Entry->second = keep(hintOfLibraryFunction(Callee->getName()));
-      if (Entry->second)
-        return Entry->second;
-    }
-    return Marked;
-  }
-
   Module &M;
   HintMarks Marks;
   DenseMap<const MDString *, Constant *> Emitted;
-  DenseMap<const Function *, const MDString *> OfLibrary;
 };
 
 HintEmitter::HintEmitter(Module &M) : Self(std::make_unique<State>(M)) {}
@@ -130,7 +110,7 @@ HintEmitter::HintEmitter(Module &M) : Self(std::make_unique<State>(M)) {}
 HintEmitter::~HintEmitter() { Self->Marks.eraseTable(); }
 
 Constant *HintEmitter::hintOfCall(const CallBase &Call) {
-  return Self->emit(Self->find(Call));
+  return Self->emit(Self->Marks.findInEffect(Call));
 }
 
 Constant *HintEmitter::hintOfInlinedCall(const DILocation &At) {

@@ -2,6 +2,8 @@
 
 #include "hints/HintMarks.h"
 
+#include "hints/HintSources.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstrTypes.h"
@@ -79,6 +81,19 @@ const MDString *HintMarks::find(const DILocation &At) const {
   if (!Block || Block->getLine() / FirstKey != 1)
     return nullptr;
   return Hints.lookup(Block->getLine());
+}
+
+const MDString *HintMarks::findInEffect(const CallBase &Call) {
+  const MDString *Marked = find(Call);
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !Callee->isDeclarationForLinker() ||
+      (Marked && decodeHint(Marked->getString()).Head.Flags & abi::NamedByUser))
+    return Marked;
+  const auto [Entry, IsNew] = OfLibrary.try_emplace(Callee);
+  if (IsNew)
+    if (const auto Known = hintOfLibraryFunction(Callee->getName()))
+      Entry->second = MDString::get(M.getContext(), encodeHint(*Known));
+  return Entry->second ? Entry->second : Marked;
 }
 
 void HintMarks::eraseTable() {

@@ -15,6 +15,7 @@
 namespace llvm {
 class CallBase;
 class DILocation;
+class Function;
 class MDString;
 class Module;
 } // namespace llvm
@@ -32,6 +33,10 @@ public:
   const llvm::MDString *find(const llvm::CallBase &Call) const;
   const llvm::MDString *find(const llvm::DILocation &At) const;
 
+  /// The hint that the runtime gets for `Call`. What is known of a library's
+  /// function outranks the mark, unless that is from MEMPROF_TYPED.
+  const llvm::MDString *findInEffect(const llvm::CallBase &Call);
+
   /// Takes the table out of the module. This object still answers.
   void eraseTable();
 
@@ -40,6 +45,7 @@ private:
 
   llvm::Module &M;
   llvm::DenseMap<uint32_t, const llvm::MDString *> Hints;
+  llvm::DenseMap<const llvm::Function *, const llvm::MDString *> OfLibrary;
 };
 
 } // namespace mprof::pass

@@ -15,6 +15,7 @@ class CallBase;
 class Constant;
 class DILocation;
 class Module;
+class raw_ostream;
 } // namespace llvm
 
 namespace mprof::pass {
@@ -22,6 +23,9 @@ namespace mprof::pass {
 /// Runs at pipeline start. Afterwards the optimiser does not merge calls whose
 /// hints differ.
 void attachHints(llvm::Module &M);
+
+/// Lists the hint of each call, after `attachHints`. Changes nothing.
+void printHints(llvm::Module &M, llvm::raw_ostream &Out);
 
 /// Emits the abi::Hint of each call that is instrumented. Lives for one run of
 /// the instrumenting pass, and works whether or not `attachHints` ran.
