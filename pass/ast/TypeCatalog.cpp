@@ -88,7 +88,7 @@ std::string_view TypeCatalog::encode(QualType Type, Detail Wanted) {
                std::tie(B.OffsetBits, B.SizeBits);
       });
   }
-  return Entry->second = encodeType(Layout);
+  return Entry->second = pass::encodeType(Layout);
 }
 
 std::string TypeCatalog::describeException(QualType Thrown) {
