@@ -56,7 +56,9 @@ bool isUnderHeapSanitizer(const Function &F) {
   return F.hasFnAttribute(Attribute::SanitizeAddress) ||
          F.hasFnAttribute(Attribute::SanitizeHWAddress) ||
          F.hasFnAttribute(Attribute::SanitizeMemory) ||
-         F.hasFnAttribute(Attribute::SanitizeThread);
+         F.hasFnAttribute(Attribute::SanitizeThread) ||
+         F.hasFnAttribute(Attribute::SanitizeNumericalStability) ||
+         F.hasFnAttribute(DataFlowAttribute);
 }
 
 } // namespace

@@ -40,6 +40,14 @@ void keepCallsApart(Function &F) {
   }
 }
 
+/// DataFlowSanitizer renames the functions that it takes to be built with it,
+/// and the runtime's are not.
+void keepApiName(Function &F) {
+  if (F.isDeclaration() && F.hasFnAttribute(DataFlowAttribute) &&
+      F.getName().starts_with("memprof_"))
+    F.addFnAttr(Attribute::DisableSanitizerInstrumentation);
+}
+
 /// Acts on MEMPROF_NO_INSTRUMENT.
 void markSkippedFunctions(Module &M) {
   for (const GlobalAnnotation &Annotation : annotationsIn(M))
@@ -56,6 +64,7 @@ void prepareModule(Module &M) {
   markSkippedFunctions(M);
   attachHints(M);
   for (Function &F : M) {
+    keepApiName(F);
     prepareReplacedOperator(F);
     if (!F.hasOptNone())
       keepCallsApart(F);

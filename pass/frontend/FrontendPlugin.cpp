@@ -10,6 +10,7 @@
 
 #include "ast/ClangCompat.h"
 #include "frontend/CallHints.h"
+#include "support/Attributes.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"
@@ -160,6 +161,8 @@ class HintAction : public PluginASTAction {
     if (Options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
       Options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     Options.DebugColumnInfo = true;
+    if (Compiler.getLangOpts().Sanitize.has(SanitizerKind::DataFlow))
+      Options.DefaultFunctionAttrs.push_back(pass::DataFlowAttribute.str());
     return std::make_unique<Annotator>(Compiler.getASTContext(), Options);
   }
 };

@@ -38,6 +38,9 @@ StringRef entryPointFor(const CallBase &Call) {
 } // namespace
 
 bool isRewritable(const CallBase &Call) {
+  // Under LTO, that sanitizer has yet to send the call to its own allocator.
+  if (usesAllocTokens(*Call.getFunction()))
+    return false;
   return !entryPointFor(Call).empty() && !Call.isMustTailCall() &&
          !Call.hasOperandBundles() && Call.getCallingConv() == CallingConv::C;
 }
@@ -71,6 +74,10 @@ CallBase *rewriteAllocation(CallBase &Call, Constant *Site, bool HoldsSlot) {
     Rewritten = Plain;
   }
   copyReturnAttributes(Call, *Rewritten);
+  // Under LTO, _FORTIFY_SOURCE has yet to ask for the block's size.
+  if (const Attribute Size = Call.getFnAttr(Attribute::AllocSize);
+      Size.isValid())
+    Rewritten->addFnAttr(Size);
   if (Call.doesNotThrow())
     Rewritten->setDoesNotThrow();
   Rewritten->takeName(&Call);

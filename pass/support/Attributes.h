@@ -13,6 +13,10 @@ inline constexpr llvm::StringLiteral SkipAttribute = "mprof-skip";
 /// On a call whose `nomerge` is ours, and may go once the call has its site.
 inline constexpr llvm::StringLiteral KeptApartAttribute = "mprof-kept-apart";
 
+/// On every function under -fsanitize=dataflow. That sanitizer has no attribute
+/// of its own, so the front end adds this one.
+inline constexpr llvm::StringLiteral DataFlowAttribute = "mprof-dataflow";
+
 } // namespace mprof::pass
 
 #endif // MEMPROF_PASS_ATTRIBUTES_H

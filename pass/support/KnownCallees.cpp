@@ -76,7 +76,8 @@ bool neverAllocates(const CallBase &Call) {
       (Callee->isIntrinsic() ||
        (Callee->isDeclaration() && isQuietLibraryFunction(Callee->getName()))))
     return true;
-  // Throwing allocates the exception.
+  // `nounwind` alone rules nothing out. Nor does reading alone, since throwing
+  // allocates the exception.
   return Call.doesNotThrow() &&
          (Call.onlyReadsMemory() || Call.onlyAccessesArgMemory());
 }

@@ -21,6 +21,15 @@ inline void copyReturnAttributes(const llvm::CallBase &From,
     To.addRetAttr(Attribute);
 }
 
+/// Whether `F` is built with -fsanitize=alloc-token, which LLVM 22 added.
+inline bool usesAllocTokens([[maybe_unused]] const llvm::Function &F) {
+#if LLVM_VERSION_MAJOR >= 22
+  return F.hasFnAttribute(llvm::Attribute::SanitizeAllocToken);
+#else
+  return false;
+#endif
+}
+
 } // namespace mprof::pass
 
 #endif // MEMPROF_PASS_LLVMCOMPAT_H

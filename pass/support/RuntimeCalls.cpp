@@ -11,10 +11,12 @@ using namespace llvm;
 namespace mprof::pass {
 
 FunctionCallee runtimeFunction(Module &M, StringRef Name, FunctionType *Type) {
-  return M.getOrInsertFunction(Name, Type,
-                               AttributeList::get(M.getContext(),
-                                                  AttributeList::FunctionIndex,
-                                                  {Attribute::NonLazyBind}));
+  // Without the second, DataFlowSanitizer would rename it to `Name.dfsan`.
+  return M.getOrInsertFunction(
+      Name, Type,
+      AttributeList::get(M.getContext(), AttributeList::FunctionIndex,
+                         {Attribute::NonLazyBind,
+                          Attribute::DisableSanitizerInstrumentation}));
 }
 
 void callRuntime(IRBuilder<> &Builder, StringRef Name,
