@@ -35,6 +35,18 @@ StringRef entryPointFor(const CallBase &Call) {
   return Known->EntryPoint;
 }
 
+/// Under ThinLTO, _FORTIFY_SOURCE has yet to ask for the block's size. LLVM 19
+/// looks for it on the callee alone.
+void copyAllocSize(const CallBase &From, CallBase &To) {
+  const Attribute Size = From.getFnAttr(Attribute::AllocSize);
+  if (!Size.isValid())
+    return;
+  To.addFnAttr(Size);
+  if (Function *Entry = To.getCalledFunction();
+      Entry && From.getCalledFunction()->hasFnAttribute(Attribute::AllocSize))
+    Entry->addFnAttr(Size);
+}
+
 } // namespace
 
 bool isRewritable(const CallBase &Call) {
@@ -74,10 +86,7 @@ CallBase *rewriteAllocation(CallBase &Call, Constant *Site, bool HoldsSlot) {
     Rewritten = Plain;
   }
   copyReturnAttributes(Call, *Rewritten);
-  // Under LTO, _FORTIFY_SOURCE has yet to ask for the block's size.
-  if (const Attribute Size = Call.getFnAttr(Attribute::AllocSize);
-      Size.isValid())
-    Rewritten->addFnAttr(Size);
+  copyAllocSize(Call, *Rewritten);
   if (Call.doesNotThrow())
     Rewritten->setDoesNotThrow();
   Rewritten->takeName(&Call);
