@@ -29,7 +29,7 @@ ThreadState &start() {
 /// A bucket with one live block, of a type of its own.
 void addBlock(ThreadState &T, size_t Size) {
   const RuntimeLock Locked;
-  const Type *Of = makeForever(Type{.Name = internName("T"), .Size = Size});
+  const Type *Of = makeForever(Type{{.Name = internName("T"), .Size = Size}});
   const Bucket *In = T.Buckets.findOrAdd(
       {nullptr, Of, nullptr, nullptr, 1, format::sizeClassOf(Size), 0, false},
       T.Id);

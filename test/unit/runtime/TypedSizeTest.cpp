@@ -11,7 +11,7 @@ namespace {
 
 using abi::Shape;
 
-const Type Row = {.Size = 24}, Cell = {.Size = 16}, Char = {.Size = 1};
+const Type Row = {{.Size = 24}}, Cell = {{.Size = 16}}, Char = {{.Size = 1}};
 constexpr TypedSize Unknown;
 
 TypedSize constant(uint64_t Value) {
