@@ -23,8 +23,10 @@
 #define ALLOCATOR(Symbol, Roles, EntryPoint)
 #endif
 
-// The runtime passes these on, through `Next.Id`. `Fallback` is glibc's, for a
-// static link, where no symbol can be looked up.
+// The hook of such a function passes the call on through `Next.Id`, a pointer to
+// `Type`. One whose hook calls another hook is a plain ALLOCATOR. `Fallback`
+// serves where the symbol cannot be looked up, as in a static link: glibc's
+// second name for it, or a stand-in in runtime/system/NextAllocator.cpp.
 #ifndef NEXT_ALLOCATOR
 #define NEXT_ALLOCATOR(Symbol, Roles, EntryPoint, Id, Type, Fallback)          \
   ALLOCATOR(Symbol, Roles, EntryPoint)

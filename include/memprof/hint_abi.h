@@ -120,8 +120,8 @@ enum HintFlags : uint8_t {
 };
 
 /// A summary of a function's parameters. The low byte is the set of those that
-/// are integers, and the high byte is their total plus one: 0x0302 for
-/// `realloc`. Zero matches no function.
+/// are integers, and the high byte is the number of all parameters plus one:
+/// 0x0302 for `realloc`. Zero matches no function.
 using Signature = uint16_t;
 
 /// `ArgumentCount` Arguments follow.

@@ -1,8 +1,8 @@
 //===- HintEncoding.h - Hints on their way to the pass ----------*- C++ -*-===//
 //
 // IR has no pointee types, so what the AST says of a call has to be carried to
-// the runtime. On the way a hint takes five forms. Take this call, on line 9,
-// where a Row has 16 bytes and `count` is a global:
+// the runtime. On the way a hint takes five forms, one at each stage. Take this
+// call, on line 9, where a Row has 16 bytes and `count` is a global:
 //
 //   Row *rows = xmalloc(count * sizeof(Row));
 //

@@ -18,9 +18,10 @@
 // The mask undoes the step up, and leaves "up to 7 more". Where paths meet,
 // `either` keeps what holds on both:
 //
-//   c ? 8 : 24                   (none)        8         16
-//   c ? n : 4096                 n             HasAlternative
-//   c ? sizeof(H) : sizeof(T)    ?             IsMixed
+//   Size                        Terms    Constant  Slack  Flag
+//   c ? 8 : 24                  none     8         16
+//   c ? n : 4096                n                         HasAlternative
+//   c ? sizeof(H) : sizeof(T)   unknown                   IsMixed
 //
 // ArgumentHints.h decides which term names the block.
 //

@@ -12,16 +12,20 @@
 // A search for the nearest id runs downwards and needs no test for the end: the
 // floor holds R, the empty stack's id, or N, "go on in the chunk before".
 //
-// A function gives its slot back by storing the slot's address as the top. So A
-// and B are one depth: a callee that found A took the slot at B, and left B.
-// The word below a top is thus not always a slot. All that can be relied on is:
+// The word below a top is not always a slot, because A and B are one depth:
+//
+//   f holds the first chunk's last slot                        the top is A
+//   f calls g, which finds that chunk full and takes slot B    the top is C
+//   g returns, and stores its slot's address as the top        the top is B
+//
+// So f goes on with the floor below its top. All that can be relied on is:
 //
 //   The top is null, NewFiberTop, or between Slots and end() of some chunk.
 //
 // That holds whatever jumps and switches go unreported, because each top comes
 // from __mprof_next_chunk or is one slot above another, and chunks are never
 // unmapped. The runtime assumes no more. It writes only to what `slotBelow`
-// gives, and the quick path reads no deeper below a top than the floor is
+// gives, and `recordAllocation` reads no deeper below a top than the floor is
 // thick. A top that is stale, or another thread's, costs a wrong frame.
 //
 //===----------------------------------------------------------------------===//
@@ -68,8 +72,8 @@ inline bool isSiteIn(Slot S, uintptr_t Start, uintptr_t End) {
 /// many as they are, which is faster than finding their ids one by one.
 inline constexpr size_t InnerSlots = 3;
 
-/// The quick path passes the caller's own slot and the inner ones, and reads
-/// the word below those.
+/// With no test, `recordAllocation` skips the caller's own slot and the inner
+/// ones, and reads the word below those.
 inline constexpr size_t FloorWords = 1 + InnerSlots + 1;
 
 struct alignas(abi::ChunkBytes) Chunk {
