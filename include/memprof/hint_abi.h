@@ -10,7 +10,7 @@
 // pass/encoding/HintEncoding.h follows one hint from the source to a block, and
 // `-mllvm -mprof-print-hints` prints those of a file.
 //
-// Not for users. A change here needs a new abi::Version.
+// Not for users. A change to what a field means needs a new abi::Version.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +18,7 @@
 #define MEMPROF_HINT_ABI_H
 
 #include "memprof/abi.h"
+#include "memprof/pool_abi.h"
 #include "memprof/type_layout.h"
 
 namespace mprof::abi {
@@ -117,6 +118,9 @@ enum HintFlags : uint8_t {
   /// The hint is only for blocks from `operator new`. `string.append(...)`
   /// makes text that way, but an exception with `malloc`.
   OnlyThroughNew = 64,
+  /// The call is of a function that a pools file names to allocate, or is made
+  /// by one. What that allocator is told of under it would count twice.
+  WithinPool = 128,
 };
 
 /// A summary of a function's parameters. The low byte is the set of those that
@@ -124,7 +128,7 @@ enum HintFlags : uint8_t {
 /// 0x0302 for `realloc`. Zero matches no function.
 using Signature = uint16_t;
 
-/// `ArgumentCount` Arguments follow.
+/// `ArgumentCount` Arguments follow, and with WithinPool a PoolId.
 struct Hint {
   Relative<Type> Cast; ///< What the pointer that receives the block points to.
   /// Sizes pass from one frame to the next only if the outer hint's `Callee` is
@@ -139,6 +143,12 @@ struct Hint {
 
   const Argument *arguments() const {
     return reinterpret_cast<const Argument *>(this + 1);
+  }
+
+  PoolId pool() const {
+    return Flags & WithinPool
+               ? *reinterpret_cast<const PoolId *>(arguments() + ArgumentCount)
+               : NoPool;
   }
 };
 static_assert(sizeof(Hint) == 12);

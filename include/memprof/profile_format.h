@@ -18,7 +18,7 @@
 namespace mprof::format {
 
 inline constexpr char Magic[8] = {'\x89', 'M', 'P', 'R', 'O', 'F', '\r', '\n'};
-inline constexpr uint32_t Version = 1;
+inline constexpr uint32_t Version = 2;
 
 /// A record's offset in the file, divided by RecordAlignment. Zero is none.
 using Ref = uint32_t;
@@ -40,14 +40,15 @@ enum HeaderFlags : uint32_t {
   Unlocked = 256,
 };
 
-/// The allocator's own figures. Zero until the process finishes or snapshots.
+/// The allocator's own figures are zero until the process finishes or
+/// snapshots. `MaxRss` is also raised as it runs; zero is not known.
 struct SystemStats {
   uint64_t HeapSys, HeapInuse, HeapIdle, HeapReleased, ProfilerSys, MaxRss;
 };
 
-/// The heap's peak is noted just before the free that ends it. So the present
-/// is the peak when more bytes are live than at the noted peak, or as many and
-/// `HoldsTies` is zero.
+/// An allocator's peak is noted just before the free that ends it. So the
+/// present is the peak when more bytes are live than at the noted peak, or as
+/// many and `HoldsTies` is zero. The heap's is in the Header.
 struct alignas(64) Peak {
   uint64_t Epoch; ///< How many peaks were noted. Zero: none yet.
   uint64_t Micros;
@@ -151,11 +152,36 @@ struct Label {
   Ref Value; ///< A String.
 };
 
+enum ArenaFlags : uint32_t {
+  /// It comes from a version 1 profile, whose arenas had no peak of their own.
+  /// Its buckets' figures are those at the heap's peak, and may be too low.
+  PeakedWithHeap = 1,
+};
+
+/// Any allocator but the heap. In version 1 the record ends after `Name`, and
+/// its buckets carry the heap's epochs.
 struct Arena {
   Record Head;
   Ref Kind; ///< A String.
   Ref Name; ///< A String.
+  uint32_t Flags;
+  format::Peak Peak;
 };
+static_assert(sizeof(Arena) == 128);
+
+/// The kind of an allocator that a pools file names.
+inline constexpr char PoolKind[] = "pool";
+
+/// The kind and the name of the allocator that holds the program's mappings.
+/// Unmapping a part frees its bytes, and the last part frees the call too.
+inline constexpr char MappingsName[] = "mmap";
+
+/// A mapping has this label, with one of the values below.
+inline constexpr char MappingLabel[] = "mapping";
+inline constexpr char AnonymousMapping[] = "anonymous";
+inline constexpr char FileMapping[] = "file";
+/// Anonymous, and made with no access: address space that may be used later.
+inline constexpr char ReservedMapping[] = "reserved";
 
 /// Sizes up to 16 have a class each, then every 8 bytes up to 128 do, then
 /// every quarter of a power of two.
@@ -215,7 +241,8 @@ struct OwnCounts {
 struct Bucket {
   Record Head;
   BucketKey Key;
-  Amount OwnAtPeak; ///< Allocated less Own.Freed, at the peak `Own.Epoch`.
+  /// Allocated less Own.Freed, at its allocator's peak `Own.Epoch`.
+  Amount OwnAtPeak;
   uint64_t MaxBytes;
 
   OwnCounts Own;
@@ -273,7 +300,7 @@ struct Counter {
   uint64_t Count;
 };
 
-/// The heap's live bytes at one time; already estimates under sampling.
+/// An allocator's live bytes at one time; already estimates under sampling.
 struct TimelinePoint {
   static constexpr uint32_t TypeCount = 8;
 
@@ -290,7 +317,7 @@ struct TimelinePoint {
 struct Timeline {
   Record Head;
   uint32_t Count;
-  uint32_t Reserved;
+  Ref Arena; ///< None: the heap.
 };
 
 /// One more line for `Header::Warnings`, from a writer that has the room.
