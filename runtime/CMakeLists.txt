@@ -24,6 +24,7 @@ add_library(memprof_rt_objects OBJECT
   api/ScopeApi.cpp
   api/Stats.cpp
   api/TypedReport.cpp
+  counting/Arenas.cpp
   counting/BlockTable.cpp
   counting/Buckets.cpp
   counting/Counting.cpp
@@ -35,6 +36,7 @@ add_library(memprof_rt_objects OBJECT
   entry/EntryPoints.cpp
   entry/Lifetime.cpp
   entry/Modules.cpp
+  entry/PoolCalls.cpp
   entry/ReplacedNew.cpp
   entry/StackCalls.cpp
   hooks/MallocHooks.cpp
@@ -45,9 +47,11 @@ add_library(memprof_rt_objects OBJECT
   profile/ProfilePath.cpp
   profile/Publish.cpp
   profile/UnusedProfiles.cpp
+  recorder/ForeignBlocks.cpp
   recorder/Heap.cpp
   recorder/MemoryLocking.cpp
   recorder/NotedBlocks.cpp
+  recorder/Pools.cpp
   recorder/Process.cpp
   recorder/Recorder.cpp
   recorder/Scopes.cpp
@@ -68,7 +72,9 @@ add_library(memprof_rt_objects OBJECT
   system/NextSymbol.cpp
   system/Options.cpp
   system/ProcessInfo.cpp
+  system/ResidentSet.cpp
   system/Run.cpp
+  tables/AddressMap.cpp
   tables/Names.cpp
   types/TypeImport.cpp
   types/TypeResolution.cpp

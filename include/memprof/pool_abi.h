@@ -35,6 +35,9 @@ enum SectionFlags : uint32_t {
   /// Some `alloc` or `realloc` of the section is given a pool, and some `free`
   /// or `realloc` is not. So the runtime must find a pool from its block.
   FindsPoolByBlock = 1,
+  /// The section has neither `reset` nor `destroy`, so no one needs to know
+  /// which pool a block is in.
+  NeverEmptiesPools = 2,
 };
 
 /// A section of a pools file. It is writable data.

@@ -1,7 +1,5 @@
 //===- Arenas.cpp - Blocks that the program's own allocators note ---------===//
 
-#include "api/Arenas.h"
-
 #include "api/ApiCall.h"
 #include "recorder/NotedBlocks.h"
 #include "recorder/Recorder.h"
@@ -11,24 +9,12 @@
 namespace mprof::rt {
 namespace {
 
-struct Arena {
-  ArenaName *Name;
+struct OpenArena {
+  Arena *Named;
   NotedBlocks Live;
 };
 
-HandleTable<Arena, memprof_arena> Arenas;
-InternTable<ArenaName> Names;
-PublishedList<ArenaName> InOrder;
-
-void publishInOrder(ArenaName &Name) {
-  if (loadAcquire(Name.InFile.Generation) == profileGeneration())
-    return;
-  const RuntimeLock Locked;
-  if (Name.InFile.Generation == profileGeneration())
-    return;
-  publish(&Name);
-  InOrder.append(Name);
-}
+HandleTable<OpenArena, memprof_arena> Arenas;
 
 /// Runs `Act` if the arena exists and the thread can count.
 template <class Action>
@@ -37,16 +23,14 @@ void withArena(memprof_arena *Handle, const char *Caller, Action Act) {
     return;
   const BusyScope Running;
   ThreadState *T = countingThread();
-  Arena *Found = Arenas.find(Handle);
+  OpenArena *Found = Arenas.find(Handle);
   if (!Found)
     warn(Caller, " was given an arena that is null, unknown or destroyed");
-  else if (T)
+  else if (T && openArena(*Found->Named))
     Act(*Found, *T);
 }
 
 } // namespace
-
-const ArenaName *firstArenaName() { return InOrder.first(); }
 
 } // namespace mprof::rt
 
@@ -62,53 +46,50 @@ memprof_arena *memprof_arena_create(const char *Kind, const char *Name) {
     warn("an arena cannot be named \"heap\"; it is named \"heap (arena)\"");
     Name = "heap (arena)";
   }
-  const ArenaName Wanted = {internName(Kind ? Kind : "(null)"),
-                            internName(Name ? Name : "(null)")};
-  ArenaName *Named =
-      Wanted.Kind && Wanted.Name ? Names.intern(Wanted) : nullptr;
+  Arena *Named = internArena(Kind ? Kind : "(null)", Name ? Name : "(null)");
   memprof_arena *Handle = Named ? Arenas.open() : nullptr;
   if (!Handle) {
     warnOfNoMemory();
     return nullptr;
   }
-  publishInOrder(*Named);
-  Arenas.find(Handle)->Name = Named;
+  openArena(*Named);
+  Arenas.find(Handle)->Named = Named;
+  Arenas.find(Handle)->Live.belongTo(Named);
   return Handle;
 }
 
 void memprof_arena_note_alloc(memprof_arena *Handle, void *Block, size_t Size) {
   if (!Block || skipsSample(Size))
     return;
-  withArena(Handle, __func__, [=](Arena &In, ThreadState &T) {
-    publishInOrder(*In.Name);
-    if (!In.Live.add(T, Block, Size, In.Name))
+  withArena(Handle, __func__, [=](OpenArena &In, ThreadState &T) {
+    if (In.Live.add(T, Block, Size) == NotedBlocks::Added::OverLiveBlock)
       warn("memprof_arena_note_alloc was given a block that is still live in ",
-           In.Name->Name->Text, "; the earlier one counts as freed");
+           In.Named->Name->Text, "; the earlier one counts as freed");
   });
 }
 
 void memprof_arena_note_free(memprof_arena *Handle, void *Block) {
   if (!Block)
     return;
-  withArena(Handle, __func__, [=](Arena &In, ThreadState &T) {
+  withArena(Handle, __func__, [=](OpenArena &In, ThreadState &T) {
     // A forked child may free what its parent noted.
     if (!In.Live.remove(T, Block) && hasMissedNoBlock() &&
         profileGeneration() == 1)
       warn("memprof_arena_note_free was given a block that is not live in ",
-           In.Name->Name->Text);
+           In.Named->Name->Text);
   });
 }
 
 void memprof_arena_reset(memprof_arena *Handle) {
   withArena(Handle, __func__,
-            [](Arena &In, ThreadState &T) { In.Live.removeAll(T); });
+            [](OpenArena &In, ThreadState &T) { In.Live.removeAll(T); });
 }
 
 void memprof_arena_destroy(memprof_arena *Handle) {
   if (!Handle)
     return;
-  withArena(Handle, __func__, [Handle](Arena &In, ThreadState &T) {
-    In.Live.removeAll(T);
+  withArena(Handle, __func__, [Handle](OpenArena &In, ThreadState &T) {
+    In.Live.clear(T);
     const RuntimeLock Locked;
     Arenas.close(Handle);
   });

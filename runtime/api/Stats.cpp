@@ -16,9 +16,9 @@
 #include "support/ThreadLocal.h"
 #include "support/Warnings.h"
 #include "system/NextAllocator.h"
+#include "system/ResidentSet.h"
 
 #include <malloc.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ memprof_stats heapTotals() {
     Totals.heap_alloc += Counted.remaining().Bytes;
   }
   Totals.frees = Totals.mallocs - Totals.heap_objects;
-  Totals.heap_peak = heapLevel().PeakBytes;
+  Totals.heap_peak = HeapLevel.read().PeakBytes;
   // The buckets were read one after another, so while threads run their sum may
   // be more than was ever live. Estimates are simply made in two ways.
   if (hasMissedNoBlock())
@@ -59,16 +59,16 @@ format::SystemStats systemStats(bool AskAllocator, uint64_t LiveBytes) {
   Stats.HeapInuse = std::max(Stats.HeapInuse, LiveBytes);
   Stats.HeapSys = Stats.HeapInuse + Stats.HeapIdle;
   Stats.ProfilerSys = mappedBytes();
-  rusage Usage = {};
-  systemCall(SYS_getrusage, RUSAGE_SELF, &Usage);
-  Stats.MaxRss = Usage.ru_maxrss * uint64_t{1024};
   return Stats;
 }
 
 } // namespace
 
 format::SystemStats systemStats(bool AskAllocator) {
-  return systemStats(AskAllocator, heapTotals().heap_alloc);
+  format::SystemStats Stats =
+      systemStats(AskAllocator, heapTotals().heap_alloc);
+  Stats.MaxRss = largestResidentSet();
+  return Stats;
 }
 
 } // namespace mprof::rt

@@ -2,7 +2,6 @@
 
 #include "api/TypedReport.h"
 
-#include "api/Arenas.h"
 #include "api/EventCounters.h"
 #include "counting/Buckets.h"
 #include "profile/ProfilePath.h"
@@ -25,7 +24,7 @@ namespace {
 using typed_report::Row;
 
 /// `Arena` is null for the heap.
-void printSection(Text &Out, const ArenaName *Arena) {
+void printSection(Text &Out, const rt::Arena *Arena) {
   FlatMap<const Type *, Row> ByType;
   bool Estimated = !Arena && profileHeader().SampleBytes > 1;
   for (const Bucket *B = allBuckets(); B; B = B->Next) {
@@ -59,7 +58,7 @@ void printSection(Text &Out, const ArenaName *Arena) {
 void printReport(Text &Out) {
   const RuntimeLock Locked;
   printSection(Out, nullptr);
-  for (const ArenaName *Arena = firstArenaName(); Arena; Arena = Arena->Next)
+  for (const rt::Arena *Arena = firstArena(); Arena; Arena = Arena->Next)
     printSection(Out, Arena);
   printEventCounters(Out);
 }

@@ -31,6 +31,23 @@ BlockEntry *BlockTable::find(const void *Block) const {
                                                   : nullptr;
 }
 
+bool BlockTable::covers(const void *Address) const {
+  const auto Wanted = reinterpret_cast<uintptr_t>(Address);
+  const uintptr_t Granule = uintptr_t{1} << GranuleShift;
+  for (uintptr_t At = Wanted & -Granule; Wanted - At <= OffsetBits && At > 0;
+       At -= Granule) {
+    const BlockEntry *Entry = find(reinterpret_cast<const void *>(At));
+    if (!Entry)
+      At &= ~OffsetBits;
+    else if (*Entry)
+      // The entry does not say where in its granule the block starts.
+      return Wanted - At < Entry->size() + Granule - 16;
+    if (At == 0)
+      break;
+  }
+  return false;
+}
+
 BlockEntry *BlockTable::findOrAdd(const void *Block) {
   if (BlockEntry *Entry = find(Block))
     return Entry;

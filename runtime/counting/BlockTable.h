@@ -47,6 +47,21 @@ public:
   /// Whether this is a block that needs nothing but its counts.
   bool isPlain() const { return (Bits & 511) - 1 < LargeCode; }
 
+  /// The bucket and the timing alone, for a table that keeps its own sizes.
+  static constexpr unsigned CountingBits = 25;
+  uint32_t counting() const { return Bits >> 7; }
+  static BlockEntry ofCounting(uint32_t Counting) {
+    return fromBits(Counting << 7 | LargeCode);
+  }
+
+  /// These are for a table whose entries are plain numbers. Zero is none.
+  uint32_t number() const { return loadAcquire(Bits); }
+  void setNumber(uint32_t Number) { storeRelease(Bits, Number); }
+  bool claimFor(uint32_t Number) {
+    uint32_t None = 0;
+    return compareAndSwap(Bits, None, Number);
+  }
+
   /// These are for an entry in the table.
   MEMPROF_INLINE void set(BlockEntry Value, size_t Size) {
     *this = Value;
@@ -93,6 +108,10 @@ public:
 
   BlockEntry *find(const void *Block) const;
 
+  /// Whether `Address` lies in a block that starts at most a leaf before it.
+  /// It is slow, and may miss one that another thread is making or freeing.
+  bool covers(const void *Address) const;
+
   /// Returns null when memory has run out. Runs inside a BusyScope.
   BlockEntry *findOrAdd(const void *Block);
 
@@ -124,6 +143,16 @@ private:
 };
 
 MEMPROF_LOCAL inline BlockTable Blocks;
+
+/// What the table is given for a block that `malloc` did not make. Such blocks
+/// may be 16 bytes apart, or start where a heap block does, so they get leaves
+/// of their own: one for each value of bit 4. The low bits stay, for the
+/// filter.
+inline const void *foreignKeyOf(const void *Block) {
+  const auto Address = reinterpret_cast<uintptr_t>(Block);
+  constexpr uintptr_t Mark = uintptr_t{1} << 54 | uintptr_t{1} << 38;
+  return reinterpret_cast<const void *>(Address ^ Mark << (Address >> 4 & 1));
+}
 
 } // namespace mprof::rt
 

@@ -8,7 +8,7 @@
 #ifndef MEMPROF_RUNTIME_COUNTING_BUCKETS_H
 #define MEMPROF_RUNTIME_COUNTING_BUCKETS_H
 
-#include "profile/Publish.h"
+#include "counting/Arenas.h"
 
 #include "memprof/typed_report.h"
 
@@ -18,7 +18,7 @@ struct BucketKey {
   const rt::Stack *Stack;
   const rt::Type *Type;
   const Label *Labels;
-  const ArenaName *Arena;
+  rt::Arena *Arena;
   uint32_t SampleBytes, SizeClass, Overhead;
   bool IsArray;
 

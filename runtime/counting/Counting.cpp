@@ -22,11 +22,7 @@ uint64_t weightOf(Timing How) {
 
 } // namespace
 
-Timing startLifetime(format::Bucket &B) {
-  if (B.Own.UntilTimed > 0) {
-    --B.Own.UntilTimed;
-    return Timing::None;
-  }
+Timing startTimedLifetime(format::Bucket &B) {
   // Samples are few, so all of them are timed.
   const uint64_t Index = B.Key.SampleBytes == 1 ? B.Own.Allocated.Calls : 0;
   if (Index + 1 >= BlocksAllTimed)

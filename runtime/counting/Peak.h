@@ -1,7 +1,7 @@
-//===- Peak.h - When the whole heap peaks -----------------------*- C++ -*-===//
+//===- Peak.h - When an allocator peaks -------------------------*- C++ -*-===//
 //
 // A peak ends with a free, so it is noted just before one. Noting it only
-// raises the header's epoch. A bucket that is next touched under a new epoch
+// raises the allocator's epoch. A bucket that is next touched under a new epoch
 // first saves what it holds, and one that is not touched still holds just that:
 //
 //   event       live  epoch   bucket A          bucket B
@@ -24,63 +24,114 @@
 #ifndef MEMPROF_RUNTIME_COUNTING_PEAK_H
 #define MEMPROF_RUNTIME_COUNTING_PEAK_H
 
-#include "counting/Threads.h"
 #include "profile/ProfileFile.h"
+#include "support/Lock.h"
 
 namespace mprof::rt {
 
 inline constexpr int64_t BatchBytes = 32 << 10;
 
-void flushLiveBytes(ThreadState &T);
-void flushAllLiveBytes();
+/// One thread's part in one allocator's live bytes. All zero is empty.
+struct Share {
+  /// Bytes allocated less bytes freed, and how much of that the Level knows.
+  int64_t NetBytes, FlushedBytes;
+  Share *Next;
 
-/// Does all that `addLiveBytesQuickly` leaves to its caller.
-void addLiveBytes(ThreadState &T, size_t Bytes);
+  MEMPROF_INLINE int64_t unflushedBytes() const {
+    return loadRelaxed(NetBytes) - loadRelaxed(FlushedBytes);
+  }
 
-/// Works where `removeLiveBytesQuickly` refuses: notes the peak, if this is it.
-void removeLiveBytes(ThreadState &T, size_t Bytes);
+  /// Returns whether it is due to be flushed.
+  [[nodiscard]] MEMPROF_INLINE bool addQuickly(size_t Bytes) {
+    const int64_t Net = NetBytes + static_cast<int64_t>(Bytes);
+    storeRelaxed(NetBytes, Net);
+    return Net - loadRelaxed(FlushedBytes) > BatchBytes;
+  }
 
-/// Call this before an arena's block is freed, so that the block counts at a
-/// peak that the heap has reached.
-void notePeakForArena(ThreadState &T);
-
-/// Saves what other threads had freed of a bucket at the latest peak. Several
-/// may try at once.
-void saveRemoteFrees(format::Bucket &B);
-
-struct HeapLevel {
-  uint64_t LiveBytes, PeakBytes;
+  /// Does nothing, and returns false, at a peak or when a flush would be due.
+  /// Only for a thread that has allocated.
+  MEMPROF_INLINE bool removeQuickly(size_t Bytes, const format::Peak &Noted) {
+    const int64_t Net = NetBytes, Removed = static_cast<int64_t>(Bytes);
+    const int64_t Unflushed = Net - loadRelaxed(FlushedBytes);
+    if (Unflushed >= loadRelaxed(Noted.Room) ||
+        Unflushed - Removed < -BatchBytes) [[unlikely]]
+      return false;
+    storeRelaxed(NetBytes, Net - Removed);
+    return true;
+  }
 };
 
-/// The figures of one moment, which a sum over the buckets is not.
-HeapLevel heapLevel();
+/// One allocator's live bytes, and its peak.
+class Level {
+public:
+  /// Starts again from zero, with no shares.
+  void start(format::Peak &InProfile);
+  void join(Share &Added) { pushAtomically(Shares, &Added); }
 
-/// Starts again from zero.
-void resetPeak();
+  const format::Peak &noted() const { return *Noted; }
 
-MEMPROF_INLINE int64_t unflushedBytes(const ThreadState &T) {
-  return loadRelaxed(T.NetBytes) - loadRelaxed(T.FlushedBytes);
-}
+  /// Does all that `Share::addQuickly` leaves to its caller.
+  MEMPROF_INLINE void add(Share &Own, size_t Bytes) {
+    if (!loadRelaxed(HasSeveralAllocators) &&
+        loadRelaxed(FirstAllocator) != &Own) [[unlikely]]
+      noteAllocator(Own);
+    if (Own.addQuickly(Bytes)) [[unlikely]]
+      flush(Own);
+  }
 
-/// Returns whether the thread is due to flush.
-[[nodiscard]] MEMPROF_INLINE bool addLiveBytesQuickly(ThreadState &T,
-                                                      size_t Bytes) {
-  const int64_t Net = T.NetBytes + static_cast<int64_t>(Bytes);
-  storeRelaxed(T.NetBytes, Net);
-  return Net - loadRelaxed(T.FlushedBytes) > BatchBytes;
-}
+  /// Works where `Share::removeQuickly` refuses: notes the peak, if this is it.
+  MEMPROF_INLINE void remove(Share &Own, size_t Bytes) {
+    const Share *Sole = soleAllocator();
+    if ((Sole && Sole != &Own) || !Own.removeQuickly(Bytes, *Noted))
+      removeSlowly(Own, Bytes);
+  }
 
-/// Does nothing, and returns false, at a peak or when a flush would be due.
-/// Only for a thread that has allocated.
-MEMPROF_INLINE bool removeLiveBytesQuickly(ThreadState &T, size_t Bytes) {
-  const int64_t Net = T.NetBytes, Removed = static_cast<int64_t>(Bytes);
-  const int64_t Unflushed = Net - loadRelaxed(T.FlushedBytes);
-  if (Unflushed >= loadRelaxed(profileHeader().Peak.Room) ||
-      Unflushed - Removed < -BatchBytes) [[unlikely]]
-    return false;
-  storeRelaxed(T.NetBytes, Net - Removed);
-  return true;
-}
+  void flush(Share &Own);
+  void flushAll();
+
+  /// Saves what other threads had freed of a bucket at the latest peak. Several
+  /// may try at once.
+  void saveRemoteFrees(format::Bucket &B);
+
+  struct Reading {
+    uint64_t LiveBytes, PeakBytes;
+  };
+
+  /// The figures of one moment, which a sum over the buckets is not.
+  Reading read();
+
+private:
+  class Locked;
+
+  const Share *soleAllocator() const {
+    return loadRelaxed(HasSeveralAllocators) ? nullptr
+                                             : loadAcquire(FirstAllocator);
+  }
+  void noteAllocator(const Share &Own);
+  int64_t leastNewPeak() const;
+  void updateRoom();
+  void takeIn(Share &From);
+  void takeInOthers();
+  void checkForCrowd(const Share &Own);
+  bool seesBelowPeak(const Share &Sole) const;
+  bool removeBesideSoleAllocator(Share &Own, size_t Bytes);
+  void notePeakIfReached(Share &Own);
+  void removeSlowly(Share &Own, size_t Bytes);
+
+  // Every thread reads these, so they keep off the line that the rest share.
+  format::Peak *Noted = nullptr;
+  Share *Shares = nullptr;
+  const Share *FirstAllocator = nullptr;
+  bool HasSeveralAllocators = false;
+
+  alignas(64) Lock Guard;
+  uint64_t TimesLocked = 0;
+  int64_t LiveBytes = 0, PeakBytes = 0, SlackBytes = 0;
+  int64_t OthersNetBytes = 0;   ///< At the last check for a crowd.
+  bool OthersHaveFreed = false; ///< Since their frees were last flushed.
+};
+
+MEMPROF_LOCAL inline constinit Level HeapLevel;
 
 } // namespace mprof::rt
 

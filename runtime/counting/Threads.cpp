@@ -141,6 +141,7 @@ ThreadState *attachThread() {
   if (!State->Id) {
     storeRelease(State->Id, addAtomically(LastId, 1));
     pushAtomically(AllStates, State);
+    HeapLevel.join(State->InHeap);
   }
   State->LastBlock = nullptr;
   return State;

@@ -13,18 +13,23 @@
 #include "counting/Buckets.h"
 #include "stack/ShadowStack.h"
 #include "support/ThreadLocal.h"
+#include "tables/AddressMap.h"
+#include "tables/FlatMap.h"
 
 namespace mprof::rt {
 
 /// A forked child finds it all zero.
 struct ThreadState {
-  /// Bytes allocated less bytes freed, and how much of that Peak.cpp knows.
-  int64_t NetBytes, FlushedBytes;
+  Share InHeap;
   const void *LastBlock;
   uint32_t Id; ///< Zero until the state is attached.
   uint64_t CountdownAtLastBlock;
   const void *LastArenaBlock;
+  bool IsChangingPool;
   ThreadState *Next;
+  FlatMap<Arena *, Share *> InArenas;
+  AddressMap::Spares SpareTables;
+  Recycler SparePools;
   BucketTable Buckets;
   BucketCache Cache;
 };

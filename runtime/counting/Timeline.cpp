@@ -2,9 +2,10 @@
 
 #include "counting/Timeline.h"
 
-#include "counting/Peak.h"
+#include "counting/Buckets.h"
 #include "support/Lock.h"
 #include "system/Clock.h"
+#include "system/ResidentSet.h"
 #include "tables/FlatMap.h"
 
 #include <algorithm>
@@ -15,6 +16,8 @@ namespace {
 using format::TimelinePoint;
 
 constexpr uint32_t Capacity = 256;
+/// A program may name an arena for each of its clients.
+constexpr uint32_t ArenasWithFullTimeline = 16, SmallCapacity = 32;
 constexpr uint64_t FirstIntervalMicros = 100;
 
 /// A point takes a pass over all buckets. Waiting this many times as long as
@@ -29,18 +32,53 @@ constexpr uint64_t PauseMicros = 200;
 /// The header's time moves in steps, so that threads seldom write it.
 constexpr uint64_t LatestStepMicros = 20;
 
-format::Timeline *Timeline;
-uint64_t IntervalMicros, DueMicros;
+Series OfHeap;
+uint32_t ArenasWithTimeline;
+uint64_t DueMicros;
+
+struct TypeIn {
+  Arena *In;
+  const Type *Of;
+
+  uint64_t hash() const { return hashOf(In, Of); }
+  bool operator==(const TypeIn &) const = default;
+};
 
 /// The pass over the buckets that is under way.
 struct {
   const Bucket *Next; ///< Null between passes.
-  FlatMap<const Type *, uint64_t> BytesByType;
-  uint64_t Bytes, SpentMicros;
+  FlatMap<TypeIn, uint64_t> BytesByType;
+  uint64_t SpentMicros;
 } Pass;
 
-TimelinePoint *points() {
-  return reinterpret_cast<TimelinePoint *>(Timeline + 1);
+Series &seriesOf(Arena *In) { return In ? In->History : OfHeap; }
+
+/// The heap comes first, as null.
+template <class Visitor> void forEachAllocator(Visitor Visit) {
+  Visit(nullptr);
+  for (Arena *In = firstArena(); In; In = In->Next)
+    Visit(In);
+}
+
+TimelinePoint *pointsOf(const Series &Line) {
+  return reinterpret_cast<TimelinePoint *>(Line.Record + 1);
+}
+
+uint64_t lastMicrosOf(const Series &Line) {
+  return pointsOf(Line)[Line.Record->Count - 1].Micros;
+}
+
+bool begin(Arena *In) {
+  Series &Line = seriesOf(In);
+  Line.Capacity = In && ArenasWithTimeline++ >= ArenasWithFullTimeline
+                      ? SmallCapacity
+                      : Capacity;
+  storeRelease(Line.Record,
+               recordAt<format::Timeline>(appendRecord(
+                   format::Timeline{
+                       {format::Kind::Timeline, 0}, 0, In ? In->InFile.Ref : 0},
+                   Line.Capacity * sizeof(TimelinePoint))));
+  return Line.Record;
 }
 
 void keepIfLarge(TimelinePoint &Point, const Type &T, uint64_t Bytes) {
@@ -56,9 +94,10 @@ void keepIfLarge(TimelinePoint &Point, const Type &T, uint64_t Bytes) {
 }
 
 void startPass() {
-  flushAllLiveBytes();
+  flushAllShares();
   Pass.BytesByType.reset();
-  Pass.Bytes = Pass.SpentMicros = 0;
+  Pass.SpentMicros = 0;
+  forEachAllocator([](Arena *In) { seriesOf(In).BytesInPass = 0; });
   storeRelease(Pass.Next, allBuckets());
 }
 
@@ -66,42 +105,64 @@ void continuePass() {
   const Bucket *B = Pass.Next;
   for (size_t Seen = 0; B && Seen < BucketsPerStep; ++Seen, B = B->Next) {
     const format::Amount Live = format::liveIn(*B->Counts);
-    if (B->Key.Arena || Live.Bytes == 0)
+    if (Live.Bytes == 0)
       continue;
     const uint64_t Bytes = B->estimate(Live).Bytes;
-    Pass.Bytes += Bytes;
+    seriesOf(B->Key.Arena).BytesInPass += Bytes;
     if (uint64_t *OfType =
-            B->Key.Type ? Pass.BytesByType.insert(B->Key.Type) : nullptr)
+            B->Key.Type ? Pass.BytesByType.insert({B->Key.Arena, B->Key.Type})
+                        : nullptr)
       *OfType += Bytes;
   }
   Pass.Next = B;
 }
 
 /// A pass in steps has seen the buckets at different times. The total is then
-/// the heap's own, and the types are scaled down if they exceed it.
-TimelinePoint finishPass(bool WasInSteps) {
-  TimelinePoint Point = {};
-  Point.LiveBytes = WasInSteps ? heapLevel().LiveBytes : Pass.Bytes;
-  Pass.BytesByType.forEach([&Point](const Type *T, uint64_t Bytes) {
-    if (Pass.Bytes > Point.LiveBytes)
-      Bytes = static_cast<uint64_t>(static_cast<double>(Bytes) /
-                                    static_cast<double>(Pass.Bytes) *
-                                    static_cast<double>(Point.LiveBytes));
-    keepIfLarge(Point, *T, Bytes);
+/// the allocator's own, and the types are scaled down if they exceed it.
+void finishPass(bool WasInSteps) {
+  forEachAllocator([WasInSteps](Arena *In) {
+    Series &Line = seriesOf(In);
+    Line.Gathered = {};
+    Line.Gathered.LiveBytes = WasInSteps
+                                  ? (In ? In->Live : HeapLevel).read().LiveBytes
+                                  : Line.BytesInPass;
   });
-  return Point;
+  Pass.BytesByType.forEach([](const TypeIn &Key, uint64_t Bytes) {
+    Series &Line = seriesOf(Key.In);
+    if (Line.BytesInPass > Line.Gathered.LiveBytes)
+      Bytes = static_cast<uint64_t>(
+          static_cast<double>(Bytes) / static_cast<double>(Line.BytesInPass) *
+          static_cast<double>(Line.Gathered.LiveBytes));
+    keepIfLarge(Line.Gathered, *Key.Of, Bytes);
+  });
 }
 
-void append(TimelinePoint Point, uint64_t Micros) {
-  if (Timeline->Count == Capacity) {
-    for (size_t I = 1; I < Capacity / 2; ++I)
-      points()[I] = points()[2 * I];
-    storeRelease(Timeline->Count, Capacity / 2);
-    IntervalMicros = std::max(IntervalMicros, Micros / (Capacity / 2));
+void append(Series &Line, uint64_t Micros) {
+  uint32_t &Count = Line.Record->Count;
+  const uint32_t Half = Line.Capacity / 2;
+  if (Count == Line.Capacity) {
+    for (size_t I = 1; I < Half; ++I)
+      pointsOf(Line)[I] = pointsOf(Line)[2 * I];
+    storeRelease(Count, Half);
+    Line.IntervalMicros = std::max(Line.IntervalMicros, Micros / Half);
   }
-  Point.Micros = Micros;
-  points()[Timeline->Count] = Point;
-  storeRelease(Timeline->Count, Timeline->Count + 1);
+  Line.Gathered.Micros = Micros;
+  pointsOf(Line)[Count] = Line.Gathered;
+  storeRelease(Count, Count + 1);
+}
+
+/// An arena's timeline begins when it first holds something.
+void appendGathered(Arena *In, uint64_t Before, uint64_t Now) {
+  Series &Line = seriesOf(In);
+  if (!Line.Record && (!Line.Gathered.LiveBytes || !begin(In)))
+    return;
+  const bool IsEmpty = Line.Record->Count == 0;
+  if (In && !IsEmpty && Now < lastMicrosOf(Line) + Line.IntervalMicros)
+    return;
+  if (Before + std::max(Line.IntervalMicros, OfHeap.IntervalMicros) < Now &&
+      (IsEmpty || lastMicrosOf(Line) < Before))
+    append(Line, Before);
+  append(Line, Now);
 }
 
 /// `Before` is the time of the last tick, since when little has changed.
@@ -110,11 +171,7 @@ MEMPROF_COLD void addPoint(uint64_t Before, uint64_t Now) {
   if (Now < DueMicros)
     return;
   storeRelaxed(DueMicros, Now + PauseMicros);
-  if (!Timeline)
-    Timeline = recordAt<format::Timeline>(
-        appendRecord(format::Timeline{{format::Kind::Timeline, 0}, 0, 0},
-                     Capacity * sizeof(TimelinePoint)));
-  if (!Timeline)
+  if (!OfHeap.Record && !begin(nullptr))
     return storeRelaxed(DueMicros, UINT64_MAX);
   const bool IsInSteps = Pass.Next;
   if (!IsInSteps)
@@ -126,15 +183,15 @@ MEMPROF_COLD void addPoint(uint64_t Before, uint64_t Now) {
   if (Pass.Next)
     return storeRelaxed(DueMicros, End + PauseMicros);
 
-  const TimelinePoint Point = finishPass(IsInSteps);
+  finishPass(IsInSteps);
+  forEachAllocator([=](Arena *In) { appendGathered(In, Before, Now); });
+  // For a profile that is read while the program runs, or after it was killed.
+  if (const uint64_t Resident = largestResidentSetIfRisen())
+    storeRelaxed(profileHeader().System.MaxRss, Resident);
   // A thread that lost the processor meanwhile must not end the timeline.
   const uint64_t Rest =
-      std::min(Pass.SpentMicros * RestFactor, Now + IntervalMicros);
-  if (Before + IntervalMicros < Now &&
-      (!Timeline->Count || points()[Timeline->Count - 1].Micros < Before))
-    append(Point, Before);
-  append(Point, Now);
-  storeRelaxed(DueMicros, Now + std::max(IntervalMicros, Rest));
+      std::min(Pass.SpentMicros * RestFactor, Now + OfHeap.IntervalMicros);
+  storeRelaxed(DueMicros, Now + std::max(OfHeap.IntervalMicros, Rest));
 }
 
 } // namespace
@@ -152,9 +209,10 @@ uint64_t tick() {
 }
 
 void resetTimeline() {
-  Timeline = nullptr;
+  OfHeap = {};
+  ArenasWithTimeline = 0;
   Pass.Next = nullptr;
-  IntervalMicros = DueMicros = FirstIntervalMicros;
+  OfHeap.IntervalMicros = DueMicros = FirstIntervalMicros;
 }
 
 } // namespace mprof::rt

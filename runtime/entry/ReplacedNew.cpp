@@ -8,7 +8,6 @@
 
 #include "recorder/NotedBlocks.h"
 #include "recorder/Recorder.h"
-#include "recorder/Scopes.h"
 #include "support/Warnings.h"
 #include "system/NextSymbol.h"
 
@@ -61,14 +60,13 @@ void __mprof_replaced_new(void *Block, size_t Size) {
   }
   const BusyScope Running;
   if (ThreadState *T = countingThread())
-    Live.add(*T, Block, Size, nullptr);
+    Live.add(*T, Block, Size);
 }
 
 void __mprof_replaced_delete(void *Block) {
   if (!isStaticData(Block) || isBusy()) [[likely]]
     return;
   const BusyScope Running;
-  noteFreeInScopes(Block);
   if (ThreadState *T = countingThread())
     Live.remove(*T, Block);
 }

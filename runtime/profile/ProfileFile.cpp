@@ -36,7 +36,6 @@ size_t Used, Committed, Mapped, Length;
 bool HasFile, FileIsBehind;
 FileIdentity Identity;
 ProfilePath Path;
-uint32_t Generation;
 
 /// The header of the nearest profile in use above a forked child, until the
 /// child uses its own. An unused one would not do, as it may be removed.
@@ -238,7 +237,7 @@ void putRecordHead(size_t Offset, format::Kind Kind, size_t Bytes) {
 
 bool openProfile() {
   unmapAll();
-  ++Generation;
+  ++ProfileGeneration;
   if (const int Error = profilePattern() ? createFile(0) : 0) {
     say("cannot write the profile ", startOfPath(Path.Text), ": ",
         describeError(Error));
@@ -257,7 +256,7 @@ bool openProfile() {
 
 bool openUnusedProfile() {
   unmapAll();
-  ++Generation;
+  ++ProfileGeneration;
   if (!profilePattern() || !isAllowed(SYS_unlinkat, {AT_FDCWD}) ||
       createFile(format::Unused) != 0)
     return false;
@@ -283,8 +282,6 @@ bool removeUnusedProfile() {
 std::span<char *const> mappedSegments() {
   return {Segments, Mapped / SegmentBytes};
 }
-
-uint32_t profileGeneration() { return Generation; }
 
 const char *profilePath() { return HasFile ? Path.Text : nullptr; }
 

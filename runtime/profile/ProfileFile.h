@@ -49,8 +49,10 @@ bool removeUnusedProfile();
 
 std::span<char *const> mappedSegments();
 
+MEMPROF_LOCAL inline uint32_t ProfileGeneration;
+
 /// Changes with each `openProfile`. Never 0 after the first.
-uint32_t profileGeneration();
+inline uint32_t profileGeneration() { return ProfileGeneration; }
 
 /// Null when the profile has no file.
 const char *profilePath();

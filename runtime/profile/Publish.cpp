@@ -2,6 +2,8 @@
 
 #include "profile/Publish.h"
 
+#include <string.h>
+
 #include <algorithm>
 
 namespace mprof::rt {
@@ -80,8 +82,12 @@ Ref publish(const Label *Value) {
 
 Ref publish(const ArenaName *Value) {
   return once(Value, [Value] {
-    return appendRecord(format::Arena{
-        {Kind::Arena, 0}, publish(Value->Kind), publish(Value->Name)});
+    format::Arena Record;
+    memset(&Record, 0, sizeof Record);
+    Record.Head.Kind = Kind::Arena;
+    Record.Kind = publish(Value->Kind);
+    Record.Name = publish(Value->Name);
+    return appendRecord(Record);
   });
 }
 

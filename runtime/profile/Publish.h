@@ -21,7 +21,6 @@ namespace mprof::rt {
 struct ArenaName {
   const rt::Name *Kind, *Name;
   mutable Published InFile = {};
-  ArenaName *Next = nullptr;
 
   uint64_t hash() const { return hashOf(Kind, Name); }
   bool operator==(const ArenaName &Other) const {
@@ -34,14 +33,16 @@ template <class T> class PublishedList {
 public:
   void append(T &Value) {
     Value.Next = nullptr;
-    (first() ? Last->Next : First) = &Value;
+    storeRelease(first() ? Last->Next : First, &Value);
     Last = &Value;
-    Generation = profileGeneration();
+    storeRelease(Generation, profileGeneration());
   }
 
-  const T *first() const {
-    return Generation == profileGeneration() ? First : nullptr;
+  T *first() const {
+    return loadAcquire(Generation) == profileGeneration() ? First : nullptr;
   }
+
+  bool endsWith(const T &Value) const { return first() && Last == &Value; }
 
 private:
   T *First = nullptr, *Last = nullptr;

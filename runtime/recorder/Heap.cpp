@@ -8,15 +8,23 @@
 namespace mprof::rt {
 namespace {
 
+/// Another allocator's function may have got the block from `malloc`.
+TakenBlock takeHeapBlock(const void *Block) {
+  const TakenBlock Taken = takeBlock(Block);
+  return Taken.Entry || !loadRelaxed(HasForeignKeys)
+             ? Taken
+             : takeBlock(foreignKeyOf(Block));
+}
+
 /// The entry goes first: once freed, the address may be another thread's.
 [[gnu::noinline]] void freeSlowly(void *Block) {
-  countTakenFree(Block, takeBlock(Block));
+  countTakenFree(takeHeapBlock(Block));
   Next.Free(Block);
 }
 
 [[gnu::noinline]] void freeRemote(void *Block, format::Bucket &Counts,
                                   size_t Size) {
-  countRemoteFree(Counts, Size);
+  countRemoteFree(Counts, {1, Size}, HeapLevel);
   Next.Free(Block);
 }
 
@@ -50,7 +58,7 @@ void countedFree(void *Block) {
     return freeSlowly(Block);
   if (Counts->Own.Owner != T->Id)
     return freeRemote(Block, *Counts, Size);
-  countOwnFree(*Counts, Size, T->LastBlock == Block);
+  countOwnFree(*Counts, {1, Size}, profileHeader().Peak, T->LastBlock == Block);
   Next.Free(Block);
 }
 
@@ -67,12 +75,12 @@ void *heapCalloc(size_t Count, size_t Size, SiteArgument Site) {
 void *heapRealloc(void *Block, size_t Size, SiteArgument Site) {
   if (!Block || !mayBeRecorded(Block))
     return counted(callNext(Next.Realloc, Block, Size), Size, Site);
-  const TakenBlock Old = takeBlock(Block);
+  const TakenBlock Old = takeHeapBlock(Block);
   void *Resized = callNext(Next.Realloc, Block, Size);
   if (!Resized && Size != 0)
-    putBlockBack(Block, Old);
+    putBlockBack(Old);
   else
-    countTakenFree(Block, Old);
+    countTakenFree(Old);
   return counted(Resized, Size, Site);
 }
 

@@ -1,87 +1,171 @@
-//===- NotedBlocks.cpp - Live blocks that malloc did not make -------------===//
+//===- NotedBlocks.cpp - The live blocks of one pool ----------------------===//
+//
+// A block's value in the map is its bucket and timing, and then its size.
+//
+//===----------------------------------------------------------------------===//
 
 #include "recorder/NotedBlocks.h"
 
-#include "recorder/Recorder.h"
 #include "recorder/Scopes.h"
 #include "support/Warnings.h"
 
+#include <sys/single_threaded.h>
+
 namespace mprof::rt {
+namespace {
 
-/// A forked child first drops its parent's blocks, and the lock, which another
-/// thread may have held.
-LockScope NotedBlocks::lock() {
-  if (loadAcquire(Generation) != profileGeneration()) {
-    const RuntimeLock Locked;
-    if (Generation != profileGeneration()) {
-      Guard = {};
-      Live = {};
-      storeRelease(Generation, profileGeneration());
-    }
-  }
-  return {&Guard, LockRank::NotedBlocks};
+constexpr unsigned SizeBits = AddressMap::ValueBits - BlockEntry::CountingBits;
+
+/// Stands for itself and any larger size, which `LargeSizes` then has.
+constexpr uint64_t LargeSize = (uint64_t{1} << SizeBits) - 1;
+
+uintptr_t addressOf(const void *Block) {
+  return reinterpret_cast<uintptr_t>(Block);
 }
 
-void NotedBlocks::release(ThreadState &T, Noted &Block, const void *Address) {
-  // Taken out first, so that a jump from here on cannot free it twice.
-  format::Bucket *Counts = Block.Counts;
-  if (!Counts)
+} // namespace
+
+MEMPROF_COLD void NotedBlocks::dropParentsBlocks() {
+  const RuntimeLock Held;
+  if (Generation == profileGeneration())
     return;
-  storeRelaxed(Block.Counts, nullptr);
-  keepStoresInOrder();
-  endLifetime(*Counts, Block.How);
-  countFree(T, *Counts, Block.Size,
-            Address && Address == (Counts->Key.Arena ? T.LastArenaBlock
-                                                     : T.LastBlock));
+  Guard = {};
+  LastThread = nullptr;
+  Live = {};
+  LargeSizes = {};
+  storeRelease(Generation, profileGeneration());
 }
 
-bool NotedBlocks::add(ThreadState &T, const void *Block, size_t Size,
-                      const ArenaName *Arena) {
-  const uint32_t Rate = takeSample(Size);
-  const bool Watched = !Arena && (Local.Mode & InScope);
-  if (!Rate && !Watched)
-    return true;
-  BucketKey Key =
-      describeBlock(contextBelow(topOutside({})), {},
-                    Arena ? Origin::ArenaNote : Origin::OtherCall, Size)
-          .Key;
-  Key.Arena = Arena;
-  Key.SampleBytes = Rate;
-  if (Watched)
-    noteBlockInScopes(Block, Size, Key.Stack, Key.Type);
-  const Bucket *In = Rate ? T.Buckets.findOrAdd(Key, T.Id) : nullptr;
-  if (!In)
-    return true;
+MEMPROF_INLINE Lock *NotedBlocks::lockToTake() {
+  if (loadAcquire(Generation) != profileGeneration()) [[unlikely]]
+    dropParentsBlocks();
+  return __libc_single_threaded ? nullptr : &Guard;
+}
 
-  const LockScope Locked = lock();
-  Noted *Entry = Live.insert(Block);
-  if (!Entry) {
-    warnOfNoMemory();
-    return true;
+NotedBlocks::Locked::Locked(NotedBlocks &Of, ThreadState &T)
+    : Held(Of.lockToTake(), LockRank::NotedBlocks), T(T) {
+  storeRelaxed(T.IsChangingPool, true);
+  if (Of.LastThread != &T) [[unlikely]] {
+    storeRelaxed(Of.LastThread, nullptr);
+    Of.OfLastThread = accountOf(T, Of.In);
+    storeRelease(Of.LastThread, &T);
   }
-  const bool WasFree = !Entry->Counts || Entry->Size == 0;
-  release(T, *Entry);
-  *Entry = {nullptr, Size, countBlock(T, *In->Counts, Size)};
-  storeRelease(Entry->Counts, In->Counts);
-  (Arena ? T.LastArenaBlock : T.LastBlock) = Block;
+}
+
+MEMPROF_INLINE uint64_t NotedBlocks::put(ThreadState &T, const void *Block,
+                                         BlockEntry Entry, size_t Size) {
+  if (Size >= LargeSize) [[unlikely]] {
+    size_t *Stored = LargeSizes.insert(Block);
+    if (!Stored)
+      return AddressMap::NoRoom;
+    *Stored = Size;
+  }
+  return Live.put(addressOf(Block),
+                  uint64_t{Entry.counting()} << SizeBits |
+                      std::min(Size, LargeSize),
+                  T.SpareTables);
+}
+
+MEMPROF_INLINE TakenBlock NotedBlocks::decode(const void *Block,
+                                              uint64_t Value) const {
+  if (!Value)
+    return {};
+  size_t Size = Value & LargeSize;
+  if (Size == LargeSize) [[unlikely]]
+    Size = *LargeSizes.find(Block);
+  return {Block, BlockEntry::ofCounting(Value >> SizeBits), Size};
+}
+
+MEMPROF_INLINE void NotedBlocks::release(ThreadState &T,
+                                         const TakenBlock &Taken,
+                                         bool MayBeTemporary) {
+  format::Bucket &Counts = countsOf(Taken.Entry);
+  if (Taken.Entry.timing() != Timing::None) [[unlikely]]
+    endLifetime(Counts, Taken.Entry.timing());
+  countFree(T, OfLastThread, Counts, {1, Taken.Size},
+            MayBeTemporary &&
+                Taken.Block == (In ? T.LastArenaBlock : T.LastBlock));
+}
+
+NotedBlocks::Added NotedBlocks::add(ThreadState &T, const void *Block,
+                                    size_t Size, abi::PoolId Section) {
+  const CountedIn Found = findBucketOfNote(T, Block, Size, In, Section);
+  if (!Found.Counts)
+    return Added::NotRecorded;
+
+  const Locked Held(*this, T);
+  // Its size must be read before the new one takes its place.
+  TakenBlock Stale;
+  if (Size >= LargeSize) [[unlikely]]
+    Stale = decode(Block, Live.take(addressOf(Block)));
+  const uint64_t Replaced =
+      put(T, Block, Found.Entry.with(startLifetime(*Found.Counts)), Size);
+  if (Replaced == AddressMap::NoRoom) [[unlikely]] {
+    warnOfNoMemory();
+    return Added::NotRecorded;
+  }
+  if (Replaced) [[unlikely]]
+    Stale = decode(Block, Replaced);
+  if (Stale.Entry) [[unlikely]]
+    release(T, Stale, false);
+  countBlock(OfLastThread, *Found.Counts, Size);
+  (In ? T.LastArenaBlock : T.LastBlock) = Block;
   T.CountdownAtLastBlock = Local.Countdown;
-  return WasFree;
+  return Stale.Size ? Added::OverLiveBlock : Added::Yes;
 }
 
 bool NotedBlocks::remove(ThreadState &T, const void *Block) {
-  const LockScope Locked = lock();
-  Noted *Entry = Live.find(Block);
-  if (!Entry)
+  if (!In)
+    noteFreeInScopes(Block);
+  const Locked Held(*this, T);
+  const TakenBlock Taken = decode(Block, Live.take(addressOf(Block)));
+  if (!Taken.Entry)
     return false;
-  release(T, *Entry, Block);
-  Live.erase(Block);
+  if (Taken.Size >= LargeSize) [[unlikely]]
+    LargeSizes.erase(Block);
+  release(T, Taken, true);
   return true;
 }
 
+TakenBlock NotedBlocks::take(ThreadState &T, const void *Block) {
+  const Locked Held(*this, T);
+  TakenBlock Taken = decode(Block, Live.take(addressOf(Block)));
+  if (Taken.Size >= LargeSize)
+    LargeSizes.erase(Block);
+  Taken.Watched = loadRelaxed(WatchedBlocks);
+  return Taken;
+}
+
+void NotedBlocks::putBack(ThreadState &T, const TakenBlock &Taken) {
+  const Locked Held(*this, T);
+  if (put(T, Taken.Block, Taken.Entry, Taken.Size) == AddressMap::NoRoom)
+    warnOfNoMemory();
+}
+
+void NotedBlocks::countTakenFree(ThreadState &T, const TakenBlock &Taken) {
+  if (!In)
+    noteFreeInScopes(Taken.Block, Taken.Watched);
+  const Locked Held(*this, T);
+  release(T, Taken, true);
+}
+
 void NotedBlocks::removeAll(ThreadState &T) {
-  const LockScope Locked = lock();
-  Live.forEach([&T](const void *, Noted &Block) { release(T, Block); });
-  Live.reset();
+  const Locked Held(*this, T);
+  Live.drain(T.SpareTables, [&](uintptr_t Address, uint64_t Value) {
+    const auto *Block = reinterpret_cast<const void *>(Address);
+    if (!In)
+      noteFreeInScopes(Block);
+    release(T, decode(Block, Value), false);
+  });
+  if (LargeSizes.size())
+    LargeSizes.clear();
+}
+
+void NotedBlocks::clear(ThreadState &T) {
+  removeAll(T);
+  const Locked Held(*this, T);
+  Live.clear(T.SpareTables);
+  LargeSizes.clear();
 }
 
 } // namespace mprof::rt

@@ -2,8 +2,9 @@
 
 #include "recorder/Process.h"
 
-#include "counting/Peak.h"
+#include "counting/BlockTable.h"
 #include "counting/Sampler.h"
+#include "counting/Threads.h"
 #include "counting/Timeline.h"
 #include "profile/UnusedProfiles.h"
 #include "recorder/Scopes.h"
@@ -14,6 +15,7 @@
 #include "system/Clock.h"
 #include "system/NextAllocator.h"
 #include "system/ProcessInfo.h"
+#include "system/ResidentSet.h"
 #include "system/Run.h"
 
 #include <pthread.h>
@@ -84,7 +86,6 @@ bool startCounting(bool (*Open)()) {
   forgetThreadStates();
   forgetBuckets();
   forgetOtherThreadsScopes();
-  resetPeak();
   resetTimeline();
   const bool IsFirstProcess = profileGeneration() == 0;
   if (!startContexts() || !Blocks.start(Next.IsGlibc) || !Open())
@@ -92,6 +93,8 @@ bool startCounting(bool (*Open)()) {
   if (IsFirstProcess)
     chooseRate(Given.SampleBytes);
   format::Header &Header = profileHeader();
+  HeapLevel.start(Header.Peak);
+  noteInheritedResidentSet();
   if (Next.IsGlibc)
     setBits(Header.Flags, format::GlibcHeap);
   if (isSamplingStopped())
@@ -104,7 +107,7 @@ bool startCounting(bool (*Open)()) {
 
 void flushAtThreadExit(void *) {
   if (Local.State && Local.State->Id)
-    flushLiveBytes(*Local.State);
+    flushSharesOf(*Local.State);
 }
 
 void endFork() {
@@ -204,9 +207,9 @@ bool removeUnusedProfiles() {
 }
 
 void abandonRuntime() {
-  const bool WasInArena = abandonLocks();
+  abandonLocks();
   Local.Mode &= ~Busy;
-  if (WasInArena)
+  if (Local.State && std::exchange(Local.State->IsChangingPool, false))
     warn("a signal handler jumped out of a memprof_arena function, so that "
          "arena's figures may be off by a block each time");
 }
@@ -244,7 +247,7 @@ ThreadState *startThread() {
   reseedThread();
   // So that the peak stays exact when threads take turns.
   if (T->Id <= MaxThreadsFlushedAtStart)
-    flushAllLiveBytes();
+    flushAllShares();
   if (HasThreadExitKey)
     pthread_setspecific(ThreadExitKey, T);
   return T;

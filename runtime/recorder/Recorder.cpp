@@ -4,23 +4,42 @@
 
 #include "counting/BlockFilter.h"
 #include "recorder/OwnHooks.h"
-#include "recorder/Process.h"
 #include "recorder/Scopes.h"
 #include "support/Warnings.h"
 
 namespace mprof::rt {
 namespace {
 
-/// What a block adds to the heap's live bytes.
-size_t weightedSize(size_t Size, uint32_t Rate) {
-  return Rate == 1
-             ? Size
-             : scaled(Size, sampleWeight(static_cast<double>(Size), Rate));
+/// Sets notes of heap blocks apart in the bucket cache, as an arena's address
+/// does its own.
+const Slot HeapNoteTag = 0;
+
+Account heapAccountOf(ThreadState &T) { return {&HeapLevel, &T.InHeap}; }
+
+struct DescribedBlock {
+  BucketKey Key;
+  uint64_t Step; ///< As in BlockType.
+};
+
+/// What a block of `Size` is counted under, but for its arena and rate.
+DescribedBlock describeBlock(const Context &At, Origin From, size_t Size) {
+  const BlockType Typed = typeOfBlock(At.Typing, From, Size);
+  const BucketKey Key = {isOtherCall(From) ? At.StackInCallee : At.Stack,
+                         Typed.Type,
+                         currentLabels(),
+                         nullptr,
+                         0,
+                         format::sizeClassOf(Size),
+                         Typed.Overhead,
+                         Typed.IsArray};
+  return {Key, Typed.Step};
 }
 
 Origin originOf(SiteArgument Site) {
   if (Site.site())
     return Origin::RewrittenCall;
+  if (Site.isNote())
+    return Origin::ArenaNote;
   return OwnHook.ServesCxxLibrary && !Site.isNewHook()
              ? Origin::OtherCallWithoutNew
              : Origin::OtherCall;
@@ -46,12 +65,12 @@ ContextId describePlace(SiteArgument Site, CachedBucket &Place) {
 }
 
 void remember(ThreadState &T, CachedBucket Place, size_t Size, uint64_t Step,
-              const Bucket &In) {
+              CountedIn In) {
   if (Size > CachedBucket::MaxSize || Place.Context == NoContext)
     return;
   Place.Size = Size;
   Place.Step = Step <= CachedBucket::MaxSize ? Step : 0;
-  Place.Entry = {In.Offset, Size};
+  Place.Entry = In.Entry;
   Place.Counts = In.Counts;
   CachedBucket &Cached =
       T.Cache.entryFor(Place.Site, Place.Inner, Place.Context, Size);
@@ -69,16 +88,20 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
     return;
   }
   CachedBucket Place = {};
-  const ContextId Outer = describePlace(Site, Place);
-  auto [Key, Step] = describeBlock(Outer, Site, originOf(Site), Size);
+  const Context &At = contextAt(describePlace(Site, Place), Site.site());
+  if (At.Pools.IncludeHeap)
+    return;
+  auto [Key, Step] = describeBlock(At, originOf(Site), Size);
   Key.SampleBytes = Rate;
 
   const bool Watched = Local.Mode & InScope;
   BlockEntry Entry;
   if (const Bucket *In = Rate ? T.Buckets.findOrAdd(Key, T.Id) : nullptr) {
+    Entry = {In->Offset, Size};
     if (Rate == 1 && !Watched)
-      remember(T, Place, Size, Step, *In);
-    Entry = BlockEntry(In->Offset, Size).with(countBlock(T, *In->Counts, Size));
+      remember(T, Place, Size, Step, {In->Counts, Entry});
+    Entry = Entry.with(startLifetime(*In->Counts));
+    countBlock(heapAccountOf(T), *In->Counts, Size);
   }
   if (Watched) {
     noteBlockInScopes(Block, Size, Key.Stack, Key.Type);
@@ -107,55 +130,55 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
 }
 
 [[gnu::noinline]] void *flushAfterAllocation(void *Block) {
-  flushLiveBytes(*Local.State);
+  HeapLevel.flush(Local.State->InHeap);
   return Block;
+}
+
+[[gnu::noinline]] CountedIn
+findBucketOfNoteSlowly(ThreadState &T, const void *Block, size_t Size,
+                       Arena *In, abi::PoolId Section, Slot Tag) {
+  const uint32_t Rate = takeSample(Size);
+  const bool Watched = !In && (Local.Mode & InScope);
+  if (!Rate && !Watched)
+    return {};
+  CachedBucket Place = {};
+  const Context &At = contextAt(describePlace({}, Place), 0);
+  Place.Site = Tag;
+  const bool MayRemember = Rate == 1 && !(Local.Mode & InScope);
+  if (At.Pools.include(Section)) {
+    if (MayRemember)
+      remember(T, Place, Size, 1, {});
+    return {};
+  }
+  auto [Key, Step] = describeBlock(
+      At, In || Section ? Origin::ArenaNote : Origin::OtherCall, Size);
+  Key.Arena = In;
+  Key.SampleBytes = Rate;
+  if (Watched)
+    noteBlockInScopes(Block, Size, Key.Stack, Key.Type);
+  const Bucket *Found = Rate ? T.Buckets.findOrAdd(Key, T.Id) : nullptr;
+  if (!Found)
+    return {};
+  const CountedIn Result = {Found->Counts, {Found->Offset, Size}};
+  if (MayRemember)
+    remember(T, Place, Size, Step, Result);
+  return Result;
 }
 
 } // namespace
 
-Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size) {
-  const Timing How = startLifetime(Counts);
-  countAllocation(Counts, Size);
-  if (!Counts.Key.Arena)
-    addLiveBytes(T, weightedSize(Size, Counts.Key.SampleBytes));
-  return How;
-}
-
-void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
-               bool IsLastBlock) {
-  const uint32_t Rate = Counts.Key.SampleBytes;
-  if (Counts.Key.Arena)
-    notePeakForArena(T);
-  else
-    removeLiveBytes(T, weightedSize(Size, Rate));
-  // Any allocation that was not sampled has moved the countdown.
-  const bool IsTemporary =
-      IsLastBlock && (Rate == 1 || T.CountdownAtLastBlock == Local.Countdown);
-  if (Counts.Own.Owner == T.Id)
-    countOwnFree(Counts, Size, IsTemporary);
-  else
-    countRemoteFree(Counts, Size);
-}
-
-ThreadState *countingThread() {
-  if (ThreadState *T = Local.State; T && T->Id) [[likely]]
-    return T;
-  return startThread();
-}
-
-DescribedBlock describeBlock(ContextId Outer, SiteArgument Site, Origin From,
-                             size_t Size) {
-  const Context &At = contextAt(Outer, Site.site());
-  const BlockType Typed = typeOfBlock(At.Typing, From, Size);
-  const BucketKey Key = {isOtherCall(From) ? At.StackInCallee : At.Stack,
-                         Typed.Type,
-                         currentLabels(),
-                         nullptr,
-                         0,
-                         format::sizeClassOf(Size),
-                         Typed.Overhead,
-                         Typed.IsArray};
-  return {Key, Typed.Step};
+CountedIn findBucketOfNote(ThreadState &T, const void *Block, size_t Size,
+                           Arena *In, abi::PoolId Section) {
+  const Slot Tag =
+      In ? reinterpret_cast<Slot>(In) : reinterpret_cast<Slot>(&HeapNoteTag);
+  Slot *Inner = innerSlotsOutside({});
+  Slot Context = NoContext;
+  if (loadRelaxed(SampleBytes) == 1 && findContextBelow(Inner, Context)) {
+    const CachedBucket &Cached = T.Cache.entryFor(Tag, Inner, Context, Size);
+    if (Cached.isFor(Tag, Inner, Context, Local.Mode & ~Busy, Size)) [[likely]]
+      return {Cached.Counts, Cached.Entry};
+  }
+  return findBucketOfNoteSlowly(T, Block, Size, In, Section, Tag);
 }
 
 [[gnu::noinline]] void *recordAllocation(void *Block, size_t Size,
@@ -179,45 +202,48 @@ DescribedBlock describeBlock(ContextId Outer, SiteArgument Site, Origin From,
 
   --Counts.Own.UntilTimed;
   Entry->set(Cached.Entry, Size);
-  countAllocation(Counts, Size);
+  countAllocation(Counts, Size, profileHeader().Peak);
   T->LastBlock = Block;
-  if (addLiveBytesQuickly(*T, Size)) [[unlikely]]
+  if (T->InHeap.addQuickly(Size)) [[unlikely]]
     return flushAfterAllocation(Block);
   return Block;
 }
 
-TakenBlock takeBlock(const void *Block) {
+TakenBlock takeBlock(const void *Key) {
   if (!Local.State) [[unlikely]]
     noticeFork();
-  BlockEntry *Entry = mayBeRecorded(Block) ? Blocks.find(Block) : nullptr;
+  BlockEntry *Entry = mayBeRecorded(Key) ? Blocks.find(Key) : nullptr;
   if (!Entry || !*Entry)
     return {};
-  const TakenBlock Taken = {*Entry, Entry->size(), loadRelaxed(WatchedBlocks)};
+  const TakenBlock Taken = {Key, *Entry, Entry->size(),
+                            loadRelaxed(WatchedBlocks)};
   *Entry = {};
   return Taken;
 }
 
-void putBlockBack(const void *Block, TakenBlock Taken) {
+void putBlockBack(const TakenBlock &Taken) {
   if (Taken.Entry)
-    Blocks.find(Block)->set(Taken.Entry, Taken.Size);
+    Blocks.find(Taken.Block)->set(Taken.Entry, Taken.Size);
 }
 
-void countTakenFree(const void *Block, TakenBlock Taken) {
+void countTakenFree(const TakenBlock &Taken) {
   if (!Taken.Entry)
     return;
+  const auto Count = [&Taken](ThreadState &T) {
+    countFree(T, heapAccountOf(T), countsOf(Taken.Entry), {1, Taken.Size},
+              T.LastBlock == Taken.Block);
+  };
   ThreadState *T = Local.State;
-  if (Taken.Entry.isPlain() && T && T->Id) {
-    countFree(*T, countsOf(Taken.Entry), Taken.Size, T->LastBlock == Block);
-    return;
-  }
+  if (Taken.Entry.isPlain() && T && T->Id)
+    return Count(*T);
   const BusyScope Running;
   T = countingThread();
-  updateFilter(Block, -1);
-  noteFreeInScopes(Block, Taken.Watched);
+  updateFilter(Taken.Block, -1);
+  noteFreeInScopes(Taken.Block, Taken.Watched);
   if (!T || !Taken.Entry.bucketOffset())
     return;
   endLifetime(countsOf(Taken.Entry), Taken.Entry.timing());
-  countFree(*T, countsOf(Taken.Entry), Taken.Size, T->LastBlock == Block);
+  Count(*T);
 }
 
 } // namespace mprof::rt

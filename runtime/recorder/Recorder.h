@@ -15,6 +15,8 @@
 #include "counting/Counting.h"
 #include "counting/Peak.h"
 #include "counting/Sampler.h"
+#include "counting/Threads.h"
+#include "recorder/Process.h"
 #include "stack/Contexts.h"
 
 namespace mprof::rt {
@@ -22,34 +24,66 @@ namespace mprof::rt {
 /// A block whose entry was taken out of the table, and whose free is yet to
 /// count.
 struct TakenBlock {
-  BlockEntry Entry;
+  const void *Block = nullptr; ///< Its key, in the block table.
+  BlockEntry Entry = {};
   size_t Size = 0;
   uint64_t Watched = 0; ///< WatchedBlocks at the time.
 };
 
-TakenBlock takeBlock(const void *Block);
-void putBlockBack(const void *Block, TakenBlock Taken);
-void countTakenFree(const void *Block, TakenBlock Taken);
+/// Whether any block went into the table under its foreign key.
+MEMPROF_LOCAL inline bool HasForeignKeys;
+
+TakenBlock takeBlock(const void *Key);
+void putBlockBack(const TakenBlock &Taken);
+void countTakenFree(const TakenBlock &Taken);
 
 /// The calling thread's state, or null if nothing can be counted. Runs inside
 /// a BusyScope.
-ThreadState *countingThread();
+MEMPROF_INLINE ThreadState *countingThread() {
+  if (ThreadState *T = Local.State; T && T->Id) [[likely]]
+    return T;
+  return startThread();
+}
 
-struct DescribedBlock {
-  BucketKey Key;
-  uint64_t Step; ///< As in BlockType.
+struct CountedIn {
+  format::Bucket *Counts = nullptr; ///< Null: the block is not recorded.
+  BlockEntry Entry = {};
 };
 
-/// What a block of `Size` that is made now is counted under, but for its arena
-/// and rate. Runs inside a BusyScope.
-DescribedBlock describeBlock(ContextId Outer, SiteArgument Site, Origin From,
-                             size_t Size);
+/// Samples a block of `In`, or of the heap, that the program is telling of. One
+/// that a function of `Section` made for itself is not recorded. Runs inside a
+/// BusyScope.
+CountedIn findBucketOfNote(ThreadState &T, const void *Block, size_t Size,
+                           Arena *In, abi::PoolId Section);
 
-/// These count any block, of the heap or of an arena. `recordAllocation` and
+/// What a block adds to its allocator's live bytes.
+MEMPROF_INLINE size_t weightedSize(size_t Size, uint32_t Rate) {
+  return Rate == 1
+             ? Size
+             : scaled(Size, sampleWeight(static_cast<double>(Size), Rate));
+}
+
+/// These count any block, of any allocator. `recordAllocation` and
 /// `takeBlockQuickly` have shorter ways for the commonest.
-Timing countBlock(ThreadState &T, format::Bucket &Counts, size_t Size);
-void countFree(ThreadState &T, format::Bucket &Counts, size_t Size,
-               bool IsLastBlock);
+MEMPROF_INLINE void countBlock(Account For, format::Bucket &Counts,
+                               size_t Size) {
+  countAllocation(Counts, Size, For.Of->noted());
+  For.Of->add(*For.Own, weightedSize(Size, Counts.Key.SampleBytes));
+}
+
+MEMPROF_INLINE void countFree(ThreadState &T, Account For,
+                              format::Bucket &Counts, format::Amount Freed,
+                              bool IsLastBlock) {
+  const uint32_t Rate = Counts.Key.SampleBytes;
+  For.Of->remove(*For.Own, weightedSize(Freed.Bytes, Rate));
+  // Any allocation that was not sampled has moved the countdown.
+  const bool IsTemporary =
+      IsLastBlock && (Rate == 1 || T.CountdownAtLastBlock == Local.Countdown);
+  if (Counts.Own.Owner == T.Id)
+    countOwnFree(Counts, Freed, For.Of->noted(), IsTemporary);
+  else
+    countRemoteFree(Counts, Freed, *For.Of);
+}
 
 /// Returns `Block`, which is not null, so that callers can end in a jump.
 void *recordAllocation(void *Block, size_t Size, SiteArgument Site);
@@ -63,7 +97,7 @@ takeBlockQuickly(ThreadState &T, const void *Block, size_t &Size) {
     return nullptr;
   const BlockEntry Entry = *InTable;
   Size = InTable->size();
-  if (!removeLiveBytesQuickly(T, Size)) [[unlikely]]
+  if (!T.InHeap.removeQuickly(Size, profileHeader().Peak)) [[unlikely]]
     return nullptr;
   *InTable = {};
   return &countsOf(Entry);

@@ -70,7 +70,7 @@ bool isTypedTailCall(const abi::Site &Site) {
 
 const Context *enterSite(const Context &Outer, const abi::Site &Site) {
   Context Inner = {Outer.Stack, Outer.Typing, internName(Site.Callee.get()),
-                   isTypedTailCall(Site)};
+                   isTypedTailCall(Site), Outer.Pools};
   size_t Inlined = SIZE_MAX;
   const Function *Entered = functionOf(callerOf(Site.Innermost, Inlined));
   if (Outer.Callee && Entered && Entered->Name != Outer.Callee) {
@@ -82,7 +82,10 @@ const Context *enterSite(const Context &Outer, const abi::Site &Site) {
     if (!(Frame.Line & abi::HiddenFrame))
       Inner.Stack =
           pushFrame(Inner.Stack, functionOf(Frame), Frame.Line & abi::LineBits);
-    Inner.Typing = enterCall(Inner.Typing, Frame.Hint.get());
+    const abi::Hint *Hint = Frame.Hint.get();
+    Inner.Typing = enterCall(Inner.Typing, Hint);
+    if (const abi::PoolId Pool = Hint ? Hint->pool() : abi::NoPool)
+      Inner.Pools = {Pool, Inner.Pools.IncludeHeap || Pool == abi::HeapPool};
   } while (Inlined-- > 0);
   return internContext(Inner);
 }
@@ -163,7 +166,7 @@ MEMPROF_COLD ContextId withoutSizes(ContextId Id) {
   const RuntimeLock Locked;
   const Context *Without =
       internContext({With.Stack, enterCall(With.Typing, nullptr), With.Callee,
-                     With.IsTypedTailCall});
+                     With.IsTypedTailCall, With.Pools});
   if (!Without) {
     warnOfNoMemory();
     return RootContext;

@@ -14,9 +14,25 @@
 #include "stack/Stacks.h"
 #include "types/TypeResolution.h"
 
+#include "memprof/hint_abi.h"
+
 #include <array>
 
 namespace mprof::rt {
+
+/// Which of the functions that pools files name to allocate are on a stack.
+struct PoolsUnderWay {
+  abi::PoolId Innermost = abi::NoPool;
+  bool IncludeHeap = false;
+
+  /// Whether such a function will count a block of `Section` for itself.
+  bool include(abi::PoolId Section) const {
+    return Section == abi::HeapPool
+               ? IncludeHeap
+               : Section != abi::NoPool && Section == Innermost;
+  }
+  bool operator==(const PoolsUnderWay &) const = default;
+};
 
 struct Context {
   const rt::Stack *Stack;
@@ -24,6 +40,7 @@ struct Context {
   /// What the innermost frame calls, if that may leave no frame of its own.
   const Name *Callee;
   bool IsTypedTailCall = false;
+  PoolsUnderWay Pools = {};
   /// `Stack` and `Callee`: the stack of a block that the callee makes.
   const rt::Stack *StackInCallee = nullptr;
   ContextId Id = NoContext;
@@ -33,7 +50,8 @@ struct Context {
   uint64_t hash() const { return hashOf(Stack, Typing, Callee); }
   bool operator==(const Context &Other) const {
     return Stack == Other.Stack && Typing == Other.Typing &&
-           Callee == Other.Callee && IsTypedTailCall == Other.IsTypedTailCall;
+           Callee == Other.Callee && IsTypedTailCall == Other.IsTypedTailCall &&
+           Pools == Other.Pools;
   }
 };
 

@@ -158,13 +158,23 @@ public:
     return Site;
   }
 
+  /// For a block that the program tells of, by the call on top of the stack.
+  static SiteArgument ofNote() {
+    SiteArgument Site;
+    Site.Bits = NoteBit;
+    return Site;
+  }
+
   Slot bits() const { return Bits; }
-  Slot site() const { return Bits & ~(abi::CallerHoldsSlot | NewHookBit); }
+  Slot site() const {
+    return Bits & ~(abi::CallerHoldsSlot | NewHookBit | NoteBit);
+  }
   bool callerHoldsSlot() const { return Bits & abi::CallerHoldsSlot; }
   bool isNewHook() const { return Bits & NewHookBit; }
+  bool isNote() const { return Bits & NoteBit; }
 
 private:
-  static constexpr uintptr_t NewHookBit = 2;
+  static constexpr uintptr_t NewHookBit = 2, NoteBit = uintptr_t{1} << 63;
 
   uintptr_t Bits = 0;
 };

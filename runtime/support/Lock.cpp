@@ -82,9 +82,7 @@ bool RuntimeLock::isHeldByThisThread() { return Current->isHeldByThisThread(); }
 
 void RuntimeLock::moveTo(Lock &Uninherited) { Current = &Uninherited; }
 
-bool abandonLocks() {
-  const Lock *OfArena = wantedAt(LockRank::NotedBlocks);
-  const bool WasInArena = OfArena && OfArena->isHeldByThisThread();
+void abandonLocks() {
   for (Lock *&Wanted : Wants) {
     if (!Wanted)
       continue;
@@ -94,7 +92,6 @@ bool abandonLocks() {
     systemCall(SYS_futex, &Wanted->Word, FUTEX_WAKE_PRIVATE, INT_MAX);
     Wanted = nullptr;
   }
-  return WasInArena;
 }
 
 } // namespace mprof::rt

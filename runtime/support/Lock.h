@@ -18,9 +18,9 @@ namespace mprof::rt {
 
 /// A thread takes its locks in this order.
 enum class LockRank {
-  NotedBlocks, ///< One arena's live blocks.
+  NotedBlocks, ///< One pool's live blocks, or the mappings.
   Runtime,     ///< All interning, the scopes, the timeline, the file's growth.
-  Peak,        ///< The heap's live bytes and its peak.
+  Peak,        ///< One allocator's live bytes and its peak.
 };
 
 /// Zero is unlocked.
@@ -31,7 +31,7 @@ public:
 
 private:
   friend class LockScope;
-  friend bool abandonLocks();
+  friend void abandonLocks();
 
   void lock();
   void unlock();
@@ -74,9 +74,8 @@ public:
   static void moveTo(Lock &Uninherited);
 };
 
-/// For a thread that jumps out of a signal handler, never to come back. Returns
-/// whether it was changing an arena's blocks.
-bool abandonLocks();
+/// For a thread that jumps out of a signal handler, never to come back.
+void abandonLocks();
 
 } // namespace mprof::rt
 

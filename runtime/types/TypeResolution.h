@@ -36,7 +36,7 @@ enum class Origin : uint8_t {
   OtherCall,
   /// The same, and the block is known not to come from `operator new`.
   OtherCallWithoutNew,
-  /// It is a call of `memprof_arena_note_alloc`.
+  /// It tells of a block: `memprof_arena_note_alloc`, or a named pool's note.
   ArenaNote,
 };
 

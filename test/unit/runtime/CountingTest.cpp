@@ -3,6 +3,7 @@
 #include "Harness.h"
 
 #include "counting/Counting.h"
+#include "counting/Threads.h"
 #include "counting/Timeline.h"
 #include "support/Lock.h"
 #include "system/Clock.h"
@@ -23,6 +24,7 @@ ThreadState &start() {
   restartClock();
   resetTimeline();
   EXPECT_TRUE(openProfile());
+  HeapLevel.start(profileHeader().Peak);
   return *attachThread();
 }
 
@@ -33,8 +35,8 @@ void addBlock(ThreadState &T, size_t Size) {
   const Bucket *In = T.Buckets.findOrAdd(
       {nullptr, Of, nullptr, nullptr, 1, format::sizeClassOf(Size), 0, false},
       T.Id);
-  countAllocation(*In->Counts, Size);
-  addLiveBytes(T, Size);
+  countAllocation(*In->Counts, Size, HeapLevel.noted());
+  HeapLevel.add(T.InHeap, Size);
 }
 
 const format::Timeline &awaitTimeline() {
@@ -82,27 +84,27 @@ RUNTIME_TEST(Lifetimes, EverySampleIsTimed) {
 RUNTIME_TEST(Peak, IsExactOnBothSidesOfABatch) {
   ThreadState &T = start();
   for (const int64_t Size : {BatchBytes - 1, BatchBytes, BatchBytes + 1}) {
-    addLiveBytes(T, Size);
-    EXPECT_EQ(unflushedBytes(T), Size > BatchBytes ? 0 : Size);
-    EXPECT_EQ(heapLevel().LiveBytes, static_cast<uint64_t>(Size));
-    EXPECT_FALSE(removeLiveBytesQuickly(T, Size));
-    removeLiveBytes(T, Size);
-    EXPECT_EQ(heapLevel().LiveBytes, 0U);
-    EXPECT_EQ(heapLevel().PeakBytes, static_cast<uint64_t>(Size));
+    HeapLevel.add(T.InHeap, Size);
+    EXPECT_EQ(T.InHeap.unflushedBytes(), Size > BatchBytes ? 0 : Size);
+    EXPECT_EQ(HeapLevel.read().LiveBytes, static_cast<uint64_t>(Size));
+    EXPECT_FALSE(T.InHeap.removeQuickly(Size, HeapLevel.noted()));
+    HeapLevel.remove(T.InHeap, Size);
+    EXPECT_EQ(HeapLevel.read().LiveBytes, 0U);
+    EXPECT_EQ(HeapLevel.read().PeakBytes, static_cast<uint64_t>(Size));
   }
-  addLiveBytes(T, 4 * BatchBytes);
-  removeLiveBytes(T, 1);
-  EXPECT_TRUE(removeLiveBytesQuickly(T, BatchBytes));
-  EXPECT_FALSE(removeLiveBytesQuickly(T, 1));
+  HeapLevel.add(T.InHeap, 4 * BatchBytes);
+  HeapLevel.remove(T.InHeap, 1);
+  EXPECT_TRUE(T.InHeap.removeQuickly(BatchBytes, HeapLevel.noted()));
+  EXPECT_FALSE(T.InHeap.removeQuickly(1, HeapLevel.noted()));
 }
 
 RUNTIME_TEST(Peak, InACrowdMustBeBeatenBy16KiB) {
   ThreadState &T = start();
-  std::thread([] { addLiveBytes(*attachThread(), 1); }).join();
+  std::thread([] { HeapLevel.add(attachThread()->InHeap, 1); }).join();
   const auto PeakAfter = [&T](size_t OwnBytes) {
-    addLiveBytes(T, OwnBytes);
-    removeLiveBytes(T, OwnBytes);
-    return heapLevel().PeakBytes - 1;
+    HeapLevel.add(T.InHeap, OwnBytes);
+    HeapLevel.remove(T.InHeap, OwnBytes);
+    return HeapLevel.read().PeakBytes - 1;
   };
   // The crowd is noticed at the 256th peak.
   for (size_t Bytes = 1; Bytes <= 256; ++Bytes)

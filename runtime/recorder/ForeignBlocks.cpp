@@ -1,0 +1,57 @@
+//===- ForeignBlocks.cpp - Heap blocks that malloc did not make -----------===//
+
+#include "recorder/ForeignBlocks.h"
+
+#include "counting/BlockFilter.h"
+#include "support/Warnings.h"
+
+namespace mprof::rt {
+namespace {
+
+MEMPROF_COLD void freeStaleBlock(const void *Key, const char *Maker) {
+  const TakenBlock Stale = takeBlock(Key);
+  countTakenFree(Stale);
+  // An empty block may share its address with the next.
+  static bool HasWarned;
+  if (Stale.Size && !__atomic_exchange_n(&HasWarned, true, __ATOMIC_RELAXED))
+    warnOfLoss("some blocks of ", Maker,
+               " were freed unseen, so the live bytes and the peak are too "
+               "high; rebuild the code that frees them, link the allocator as "
+               "a shared library, or name the function with -fmemprof-pools");
+}
+
+} // namespace
+
+void countForeignBlock(const void *Key, size_t Size, SiteArgument Site,
+                       const char *Maker) {
+  if (mayBeRecorded(Key) && Local.State) {
+    const BlockEntry *Entry = Blocks.findQuickly(Key);
+    if (!Entry) [[unlikely]]
+      Entry = Blocks.find(Key);
+    if (Entry && *Entry) [[unlikely]]
+      freeStaleBlock(Key, Maker);
+  }
+  if (skipsSample(Size))
+    return;
+  if (!loadRelaxed(HasForeignKeys)) [[unlikely]]
+    storeRelaxed(HasForeignKeys, true);
+  recordAllocation(const_cast<void *>(Key), Size, Site);
+}
+
+void countForeignFree(const void *Key) {
+  if (!mayBeRecorded(Key))
+    return;
+  ThreadState *T = Local.State;
+  size_t Size = 0;
+  // A forked child's thread has no last block either.
+  format::Bucket *Counts =
+      T && T->LastBlock ? takeBlockQuickly(*T, Key, Size) : nullptr;
+  if (!Counts) [[unlikely]]
+    countTakenFree(takeBlock(Key));
+  else if (Counts->Own.Owner != T->Id)
+    countRemoteFree(*Counts, {1, Size}, HeapLevel);
+  else
+    countOwnFree(*Counts, {1, Size}, profileHeader().Peak, T->LastBlock == Key);
+}
+
+} // namespace mprof::rt

@@ -1,0 +1,24 @@
+//===- ForeignBlocks.h - Heap blocks that malloc did not make ---*- C++ -*-===//
+//
+// The runtime may not see all of another allocator's frees. When a block comes
+// at the address of one that still seems live, it knows that it has missed one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_RECORDER_FOREIGNBLOCKS_H
+#define MEMPROF_RUNTIME_RECORDER_FOREIGNBLOCKS_H
+
+#include "recorder/Recorder.h"
+
+namespace mprof::rt {
+
+/// Samples and counts a block that the function `Maker` has just returned.
+/// `Key` is its address or its foreign key.
+void countForeignBlock(const void *Key, size_t Size, SiteArgument Site,
+                       const char *Maker);
+
+void countForeignFree(const void *Key);
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_RECORDER_FOREIGNBLOCKS_H

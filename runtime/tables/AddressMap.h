@@ -1,0 +1,100 @@
+//===- AddressMap.h - 50 bits for each of many addresses --------*- C++ -*-===//
+//
+// A pool's blocks lie close together, so most of an address is said once for
+// each region of 16 KiB, and an entry takes one word:
+//
+//   directory   | -  | R | -  | R |            found by the region's address
+//                      |
+//   region      | head | -  | value:offset | value:offset | -  |
+//
+// Both are open hash tables that grow by a half or a third, so an address takes
+// 9 to 14 bytes. A small map takes no page of its own. Not thread-safe. A
+// change that is cut short may lose or repeat an entry, but the map stays
+// usable.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_RUNTIME_TABLES_ADDRESSMAP_H
+#define MEMPROF_RUNTIME_TABLES_ADDRESSMAP_H
+
+#include "tables/Recycler.h"
+
+#include <span>
+
+namespace mprof::rt {
+
+/// All zero is empty.
+class AddressMap {
+public:
+  static constexpr unsigned OffsetBits = 14, ValueBits = 64 - OffsetBits;
+
+  /// One thread's spare tables, of each size. All zero is empty.
+  struct Spares {
+    static constexpr unsigned SizeCount = 48;
+    Recycler OfSize[SizeCount];
+  };
+
+  /// `Value` is not zero. Returns the value that it replaces, or zero; and
+  /// NoRoom when memory has run out.
+  static constexpr uint64_t NoRoom = UINT64_MAX;
+  uint64_t put(uintptr_t Address, uint64_t Value, Spares &Own);
+
+  /// Zero if there is none.
+  uint64_t take(uintptr_t Address);
+
+  /// Takes out each entry, and then shows it. The tables stay for the next
+  /// round, but for those that this one did not use.
+  template <class Visitor> void drain(Spares &Own, Visitor Visit) {
+    if (!Directory)
+      return;
+    if (hasEmptyRegion())
+      rebuildDirectory(Own);
+    for (const uint64_t Listed : Directory->slots()) {
+      auto *Region = reinterpret_cast<Table *>(Listed);
+      if (!Region)
+        continue;
+      for (uint64_t &Slot : Region->slots())
+        if (const uint64_t Entry = Slot) {
+          storeRelease(Slot, 0);
+          Visit(Region->Start + (Entry & OffsetMask), Entry >> OffsetBits);
+        }
+      storeRelease(Region->Count, 0);
+    }
+  }
+
+  /// Gives all its memory back.
+  void clear(Spares &Own);
+
+private:
+  static constexpr uintptr_t OffsetMask = (uintptr_t{1} << OffsetBits) - 1;
+
+  /// The slots follow. Zero is an empty one.
+  struct Table {
+    uintptr_t Start; ///< Of a region.
+    uint32_t Count;
+    uint32_t Capacity;
+
+    std::span<uint64_t> slots() {
+      return {reinterpret_cast<uint64_t *>(this + 1), Capacity};
+    }
+    bool isFull() const { return Count >= Capacity - Capacity / 8 - 1; }
+  };
+
+  static Table *newTable(size_t Entries, Spares &Own);
+  static void recycle(Table &Old, Spares &Own);
+  static uint64_t &entryOf(Table &Region, uintptr_t Offset);
+  static uint64_t &listingOf(Table &Regions, uintptr_t Start);
+
+  Table *findRegion(uintptr_t Start);
+  Table *addRegion(uintptr_t Start, Spares &Own);
+  Table *growRegion(Table &Full, Spares &Own);
+  bool hasEmptyRegion() const;
+  bool rebuildDirectory(Spares &Own);
+
+  Table *Directory;
+  Table *Last; ///< The region that was used last, or null.
+};
+
+} // namespace mprof::rt
+
+#endif // MEMPROF_RUNTIME_TABLES_ADDRESSMAP_H
