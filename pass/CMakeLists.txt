@@ -25,6 +25,7 @@ add_library(MemProf MODULE
   hints/HintsForLibraries.cpp
   hints/HintsFromDebugInfo.cpp
   instrument/Allocations.cpp
+  instrument/AllocatorUses.cpp
   instrument/CallSelection.cpp
   instrument/Descriptors.cpp
   instrument/Notifications.cpp

@@ -2,6 +2,7 @@
 
 #include "Passes.h"
 #include "hints/Hints.h"
+#include "instrument/AllocatorUses.h"
 #include "instrument/CallSelection.h"
 #include "instrument/Descriptors.h"
 #include "instrument/Notifications.h"
@@ -95,8 +96,10 @@ void instrumentModule(Module &M) {
   }
   for (Function &F : make_filter_range(M, isInstrumentable))
     instrumentReplacedOperator(F);
-  if (!Plans.empty())
+  if (routeAllocatorUses(M) || !Plans.empty()) {
     announceModule(M);
+    announceAllocatorUses(M);
+  }
 }
 
 } // namespace mprof::pass

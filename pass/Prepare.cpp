@@ -2,6 +2,7 @@
 
 #include "Passes.h"
 #include "hints/Hints.h"
+#include "instrument/AllocatorUses.h"
 #include "instrument/ReplacedNew.h"
 #include "support/Annotations.h"
 #include "support/Attributes.h"
@@ -65,6 +66,7 @@ void prepareModule(Module &M) {
   attachHints(M);
   for (Function &F : M) {
     keepApiName(F);
+    prepareAllocator(F);
     prepareReplacedOperator(F);
     if (!F.hasOptNone())
       keepCallsApart(F);

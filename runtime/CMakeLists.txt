@@ -14,6 +14,10 @@ target_include_directories(memprof_rt_options INTERFACE .)
 target_link_libraries(memprof_rt_options INTERFACE memprof_options)
 
 add_library(memprof_rt_objects OBJECT
+  allocators/Bindings.cpp
+  allocators/BoundCall.cpp
+  allocators/Functions.cpp
+  allocators/Rebinding.cpp
   api/ApiFrames.cpp
   api/Arenas.cpp
   api/Control.cpp
@@ -40,6 +44,7 @@ add_library(memprof_rt_objects OBJECT
   entry/ReplacedNew.cpp
   entry/StackCalls.cpp
   hooks/MallocHooks.cpp
+  hooks/MappingHooks.cpp
   hooks/NewHooks.cpp
   hooks/SandboxHooks.cpp
   profile/Labels.cpp
@@ -49,6 +54,7 @@ add_library(memprof_rt_objects OBJECT
   profile/UnusedProfiles.cpp
   recorder/ForeignBlocks.cpp
   recorder/Heap.cpp
+  recorder/Mappings.cpp
   recorder/MemoryLocking.cpp
   recorder/NotedBlocks.cpp
   recorder/Pools.cpp
@@ -68,6 +74,7 @@ add_library(memprof_rt_objects OBJECT
   support/Text.cpp
   support/Warnings.cpp
   system/Clock.cpp
+  system/LinkedImage.cpp
   system/NextAllocator.cpp
   system/NextSymbol.cpp
   system/Options.cpp

@@ -7,12 +7,14 @@
 //   Roles       A letter for each parameter:
 //                 n  a factor of the new block's size; without one, it only frees
 //                 f  a block that is freed or resized
+//                 o  receives the new block
 //                 i  another integer, such as an alignment
 //                 p  another pointer
 //   EntryPoint  The function in abi.h that a direct call becomes, if any. Other
 //               calls reach the hook, with their site on the shadow stack.
 //
 // A new C function needs a row here and a hook in runtime/hooks/MallocHooks.cpp.
+// Those that the runtime must not export are in other_allocators.inc.
 //
 // Define the macros that you need, and include this file. The other kinds of row
 // default to ALLOCATOR, and that to nothing.
@@ -46,7 +48,7 @@ NEXT_ALLOCATOR("calloc", "nn", "__mprof_calloc", Calloc, void *(size_t, size_t),
 NEXT_ALLOCATOR("realloc", "fn", "__mprof_realloc", Realloc, void *(void *, size_t), __libc_realloc)
 NEXT_ALLOCATOR("memalign", "in", "", Memalign, void *(size_t, size_t), __libc_memalign)
 NEXT_ALLOCATOR("aligned_alloc", "in", "", AlignedAlloc, void *(size_t, size_t), __libc_memalign)
-NEXT_ALLOCATOR("posix_memalign", "pin", "", PosixMemalign, int(void **, size_t, size_t), glibcPosixMemalign)
+NEXT_ALLOCATOR("posix_memalign", "oin", "", PosixMemalign, int(void **, size_t, size_t), glibcPosixMemalign)
 NEXT_ALLOCATOR("valloc", "n", "", Valloc, void *(size_t), __libc_valloc)
 NEXT_ALLOCATOR("pvalloc", "n", "", Pvalloc, void *(size_t), __libc_pvalloc)
 

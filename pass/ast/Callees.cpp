@@ -135,6 +135,10 @@ uint8_t sizeFactorsOf(const FunctionDecl *Callee) {
       return Known->sizeFactors();
     if (Name == "operator_new")
       return 0b1;
+    if (Name == "mmap" || Name == "mmap64")
+      return 0b10;
+    if (Name == "mremap")
+      return 0b100;
     if (Name == NoteFunction)
       return 0b100; // (Arena, Block, Size)
   }

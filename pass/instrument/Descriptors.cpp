@@ -196,7 +196,7 @@ Constant *DescriptorEmitter::calleeName(const CallBase &Call) {
   const Function *Callee = calleeOf(Call);
   if (!Named || !Callee || Callee->isIntrinsic() ||
       Selector.alwaysHasFrame(*Callee) ||
-      isHiddenFunction(Callee->getName(), ""))
+      isHiddenFunction(Callee->getName(), "") || isMappingForAllocator(Call))
     return nullptr;
   return functionName(Callee->getName());
 }

@@ -13,12 +13,6 @@
 using namespace llvm;
 
 namespace mprof::pass {
-namespace {
-
-/// Before every constructor of the program's, and after every destructor.
-constexpr int Priority = 1;
-
-} // namespace
 
 void announceModule(Module &M) {
   IRBuilder<> Builder(M.getContext());
@@ -31,13 +25,13 @@ void announceModule(Module &M) {
   callRuntime(Builder, "__mprof_module_loaded",
               {Builder.getInt32(abi::Version), Load});
   Builder.CreateRetVoid();
-  appendToGlobalCtors(M, Load, Priority, Load);
+  appendToGlobalCtors(M, Load, FirstPriority, Load);
 
   Function *Unload = createSharedHelper(M, "__mprof_unload", Type);
   Builder.SetInsertPoint(&Unload->front());
   callRuntime(Builder, "__mprof_module_unloading", {Unload});
   Builder.CreateRetVoid();
-  appendToGlobalDtors(M, Unload, Priority, Unload);
+  appendToGlobalDtors(M, Unload, FirstPriority, Unload);
 }
 
 void announceNewFiber(CallBase &Call) {

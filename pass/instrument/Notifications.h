@@ -7,6 +7,9 @@
 
 namespace mprof::pass {
 
+/// Before every constructor of the program's, and after every destructor.
+inline constexpr int FirstPriority = 1;
+
 /// Tells the runtime when the executable or library that gets this module is
 /// loaded and unloaded.
 void announceModule(llvm::Module &M);

@@ -1,18 +1,26 @@
-//===- AllocatorTable.h - allocators.inc, for the plugin --------*- C++ -*-===//
+//===- AllocatorTable.h - The allocators, for the plugin --------*- C++ -*-===//
 
 #ifndef MEMPROF_PASS_ALLOCATORTABLE_H
 #define MEMPROF_PASS_ALLOCATORTABLE_H
 
-#include "llvm/ADT/StringRef.h"
+#include "memprof/allocator_abi.h"
+
+#include "llvm/ADT/StringMap.h"
 
 namespace mprof::pass {
 
 /// One row; memprof/allocators.inc explains the columns.
 struct KnownAllocator {
   llvm::StringLiteral Symbol, Roles, EntryPoint;
+  Manner How = Manner::Usual;
+  bool IsStandard = true; ///< The runtime has a hook for it.
 
   bool allocates() const { return Roles.contains('n'); }
-  bool isOperator() const { return Symbol.starts_with("_Z"); }
+  bool isOperator() const { return IsStandard && Symbol.starts_with("_Z"); }
+  bool returnsBlock() const {
+    return How == Manner::Text ||
+           (allocates() && !Roles.contains('o') && How != Manner::ReturnsRoom);
+  }
 
   /// The parameters whose product is the block's size, one bit each.
   uint8_t sizeFactors() const {
@@ -28,11 +36,17 @@ inline const KnownAllocator *findAllocator(llvm::StringRef Symbol) {
   static constexpr KnownAllocator Table[] = {
 #define ALLOCATOR(Symbol, Roles, EntryPoint) {Symbol, Roles, EntryPoint},
 #include "memprof/allocators.inc"
+#define OWN_FUNCTION(Symbol, Roles, How)                                       \
+  {Symbol, Roles, "", Manner::How, false},
+#include "memprof/other_allocators.inc"
   };
-  for (const KnownAllocator &Row : Table)
-    if (Row.Symbol == Symbol)
-      return &Row;
-  return nullptr;
+  static const auto BySymbol = [] {
+    llvm::StringMap<const KnownAllocator *> Rows;
+    for (const KnownAllocator &Row : Table)
+      Rows[Row.Symbol] = &Row;
+    return Rows;
+  }();
+  return BySymbol.lookup(Symbol);
 }
 
 } // namespace mprof::pass

@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -51,7 +52,7 @@ bool isQuietLibraryFunction(StringRef Name) {
       "__cxa_begin_catch __cxa_free_exception __cxa_guard_abort "
       "__cxa_guard_acquire __cxa_guard_release _ZSt9terminatev");
   if (const KnownAllocator *Known = findAllocator(Name))
-    return !Known->allocates();
+    return Known->IsStandard && !Known->allocates();
   return Names.contains(Name) || isMathFunction(Name) ||
          startsWithAny(Name, {"_ZdlPv", "_ZdaPv", "_ZSt11_Hash_bytes",
                               "_ZSt18_Rb_tree_", "_ZSt28_Rb_tree_",
@@ -94,12 +95,30 @@ bool isLibraryFunction(const Function &F) {
       "strdup strndup wcsdup asprintf vasprintf getline getdelim realpath "
       "getcwd fopen fdopen fclose fflush fread fwrite fgets fputs fputc putc "
       "putchar puts printf fprintf snprintf vprintf vfprintf vsnprintf opendir "
-      "qsort dlopen pthread_create pthread_once pthread_setspecific");
+      "qsort dlopen pthread_create pthread_once pthread_setspecific mmap "
+      "mmap64 "
+      "mremap");
   const StringRef Name = F.getName();
   return F.isDeclaration() &&
          (Names.contains(Name) || isAllocatorName(Name) ||
           startsWithAny(Name, {"_ZSt", "_ZNSt", "_ZNKSt", "_ZNSo", "_ZNSi",
                                "_ZNSs", "__cxa_", "memprof_"}));
+}
+
+bool isMappingForAllocator(const CallBase &Call) {
+  // One from each allocator's file that asks the kernel for memory.
+  constexpr StringLiteral Marks[] = {
+      "je_pages_map", "_mi_prim_alloc", "_mi_os_alloc",
+      "_Z20TCMalloc_SystemAllocmPmm",
+      "_ZN3rml8internal12getRawMemoryEm8PageType"};
+  const Function *Callee = calleeOf(Call);
+  return Callee &&
+         is_contained({"mmap", "mmap64", "mremap", "syscall"},
+                      Callee->getName()) &&
+         any_of(Marks, [&Call](StringRef Name) {
+           const Function *Mark = Call.getModule()->getFunction(Name);
+           return Mark && !Mark->isDeclaration();
+         });
 }
 
 bool growsContainer(const CallBase &Call) {

@@ -24,6 +24,10 @@ bool isAllocatorName(llvm::StringRef Name);
 /// A function of the C or C++ library, which will not jump back to its caller.
 bool isLibraryFunction(const llvm::Function &F);
 
+/// Whether the call is the `mmap` of an allocator that is itself being rebuilt.
+/// The runtime takes a mapping for the program's if its site names the callee.
+bool isMappingForAllocator(const llvm::CallBase &Call);
+
 /// Whether the call is a standard container's path for when it is full.
 bool growsContainer(const llvm::CallBase &Call);
 

@@ -2,6 +2,7 @@
 
 #include "entry/BlindnessCheck.h"
 
+#include "allocators/Rebinding.h"
 #include "recorder/OwnHooks.h"
 #include "support/Warnings.h"
 #include "system/NextSymbol.h"
@@ -9,10 +10,6 @@
 #include <gnu/libc-version.h>
 
 namespace mprof::rt {
-
-/// Every sanitizer that replaces `malloc` defines this.
-[[gnu::weak, gnu::visibility("default")]] size_t
-sanitizerAllocatedBytes() __asm__("__sanitizer_get_current_allocated_bytes");
 
 bool canSeeAllocations() {
   const void *Instead = findMallocHooks();
@@ -24,12 +21,13 @@ bool canSeeAllocations() {
   const char *Runtime = objectHolding(&OwnHook).Path;
   if (isStaticallyLinked())
     warnAloud(Blind, "it is linked statically; link it without -static");
-  else if (sanitizerAllocatedBytes)
+  else if (hasSanitizerHeap())
     warnAloud(Blind, "a sanitizer such as AddressSanitizer has replaced "
                      "malloc; build without -fsanitize");
   else if (!*Owner.Path)
-    warnAloud(Blind, "it defines malloc itself; link its allocator as a shared "
-                     "library");
+    warnAloud(Blind,
+              "it defines malloc itself; rebuild it with this MemProf and "
+              "its shared runtime, or link its allocator as a shared library");
   else if (Owner.Start == objectHolding(gnu_get_libc_version()).Start)
     warnAloud(Blind,
               "it was not linked with libmemprof_rt; start it with "

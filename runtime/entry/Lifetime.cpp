@@ -1,9 +1,11 @@
 //===- Lifetime.cpp - The runtime's constructor and exit handler ----------===//
 
+#include "allocators/Rebinding.h"
 #include "api/Stats.h"
 #include "api/TypedReport.h"
 #include "counting/Sampler.h"
 #include "entry/BlindnessCheck.h"
+#include "hooks/MappingHooks.h"
 #include "hooks/SandboxHooks.h"
 #include "profile/ProfileFile.h"
 #include "recorder/Process.h"
@@ -56,6 +58,8 @@ void finish(void *) {
 [[gnu::constructor(101)]] void construct() {
   const BusyScope Running;
   findNextSandboxFunctions();
+  findNextMappingFunctions();
+  rebindExports();
   if (!startProcess())
     return;
   if (!canSeeAllocations())

@@ -1,5 +1,6 @@
 //===- Modules.cpp - A module's first constructor and last destructor -----===//
 
+#include "allocators/Rebinding.h"
 #include "recorder/Process.h"
 #include "recorder/Unloading.h"
 #include "support/ThreadLocal.h"
@@ -22,6 +23,12 @@ void __mprof_module_loaded(uint32_t Version, const void *Address) {
       " and the runtime has version ", abi::Version,
       ", so nothing more is recorded; rebuild all of it with one MemProf");
   giveUpRecording();
+}
+
+void __mprof_bind_allocators(const abi::AllocatorUse *First,
+                             const abi::AllocatorUse *End) {
+  const BusyScope Running;
+  rebindUses({First, End});
 }
 
 void __mprof_module_unloading(const void *Address) {

@@ -54,7 +54,8 @@ void __mprof_replaced_new(void *Block, size_t Size) {
   if (!Executable.End) [[unlikely]]
     findExecutable();
   if (!isStaticData(Block)) [[likely]] {
-    if (!loadRelaxed(HasSeenBlock))
+    // Under a binding, that counts the block if `malloc` has not.
+    if (!loadRelaxed(HasSeenBlock) && !(Local.Mode & InAllocator))
       checkFirstBlock(Block);
     return;
   }

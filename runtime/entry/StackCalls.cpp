@@ -80,6 +80,7 @@ void __mprof_sizes_change() {
 
 void __mprof_jumped_back() {
   // A handler's own `setjmp` lies deeper than the runtime that it interrupted.
-  if (isBusy() && depthAt(__mprof_top) <= depthAt(Local.TopWhenBusy))
+  if (Local.Mode & (Busy | InAllocator) &&
+      depthAt(__mprof_top) <= depthAt(Local.TopWhenBusy))
     abandonRuntime();
 }

@@ -39,8 +39,9 @@ void restoreDepth(const void *Buffer) {
   if ((Note & ~DepthBits) != NoteMark)
     return;
   cutShadowStack(Note & DepthBits);
-  // A signal handler is leaving the runtime that it interrupted.
-  if (isBusy())
+  // A signal handler is leaving the runtime that it interrupted, or a replaced
+  // `malloc` is giving up.
+  if (Local.Mode & (Busy | InAllocator))
     abandonRuntime();
 }
 

@@ -1,9 +1,11 @@
-//===- LoaderHooks.cpp - dlopen and dlclose -------------------------------===//
+//===- LoaderHooks.cpp - Libraries as they come and go --------------------===//
 //
 // Only the shared runtime has these hooks.
 //
 //===----------------------------------------------------------------------===//
 
+#include "allocators/Bindings.h"
+#include "allocators/Rebinding.h"
 #include "hooks/NewExports.h"
 #include "recorder/Unloading.h"
 #include "system/NextFunction.h"
@@ -28,6 +30,16 @@ NextFunction<int(void *)> Dlclose("dlclose");
 MEMPROF_EXPORT void *dlopenHook(const char *, int) __asm__("dlopen");
 MEMPROF_EXPORT int dlcloseHook(void *) __asm__("dlclose");
 
+/// Each library's start-up code calls this, if it exists, before the library's
+/// constructors: the one moment at which it is linked and has yet to run. It is
+/// gprof's, and a program that is built with -pg has its own.
+MEMPROF_HOOK void libraryStarts() __asm__("__gmon_start__");
+
+void libraryStarts() {
+  const BusyScope Running;
+  rebindExports();
+}
+
 void *dlopenHook(const char *Path, int Flags) {
   if (Path && !isBusy())
     adjustNewExportsFor(Path);
@@ -43,6 +55,7 @@ int dlcloseHook(void *Library) {
   if (!IsNested && !isBusy()) {
     const BusyScope Running;
     forgetClosedModules();
+    forgetUnloadedBindings();
   }
   return Result;
 }

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "allocators/Rebinding.h"
 #include "recorder/Heap.h"
 #include "recorder/OwnHooks.h"
 
@@ -15,13 +16,15 @@ using namespace mprof::rt;
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-*)
 extern "C" {
-void *mprofMalloc(size_t Size) noexcept { return heapMalloc(Size, {}); }
+MEMPROF_ALLOCATOR void *mprofMalloc(size_t Size) noexcept {
+  return heapMalloc(Size, {});
+}
 
-void *mprofCalloc(size_t Count, size_t Size) noexcept {
+MEMPROF_ALLOCATOR void *mprofCalloc(size_t Count, size_t Size) noexcept {
   return heapCalloc(Count, Size, {});
 }
 
-void *mprofRealloc(void *Block, size_t Size) noexcept {
+MEMPROF_ALLOCATOR void *mprofRealloc(void *Block, size_t Size) noexcept {
   return heapRealloc(Block, Size, {});
 }
 }
@@ -32,16 +35,21 @@ MEMPROF_HOOK [[gnu::alias("mprofCalloc")]] void *calloc(size_t,
 MEMPROF_HOOK [[gnu::alias("mprofRealloc")]] void *realloc(void *,
                                                           size_t) noexcept;
 
-MEMPROF_HOOK void free(void *Block) noexcept { heapFree(Block); }
+MEMPROF_HOOK MEMPROF_ALLOCATOR void free(void *Block) noexcept {
+  heapFree(Block);
+}
 
-MEMPROF_HOOK void free_sized(void *Block, size_t) noexcept { free(Block); }
-
-MEMPROF_HOOK void free_aligned_sized(void *Block, size_t, size_t) noexcept {
+MEMPROF_HOOK MEMPROF_ALLOCATOR void free_sized(void *Block, size_t) noexcept {
   free(Block);
 }
 
-MEMPROF_HOOK void *reallocarray(void *Block, size_t Count,
-                                size_t Size) noexcept {
+MEMPROF_HOOK MEMPROF_ALLOCATOR void free_aligned_sized(void *Block, size_t,
+                                                       size_t) noexcept {
+  free(Block);
+}
+
+MEMPROF_HOOK MEMPROF_ALLOCATOR void *reallocarray(void *Block, size_t Count,
+                                                  size_t Size) noexcept {
   size_t Bytes = 0;
   if (!__builtin_mul_overflow(Count, Size, &Bytes))
     return realloc(Block, Bytes);
@@ -49,27 +57,29 @@ MEMPROF_HOOK void *reallocarray(void *Block, size_t Count,
   return nullptr;
 }
 
-MEMPROF_HOOK void *memalign(size_t Alignment, size_t Size) noexcept {
+MEMPROF_HOOK MEMPROF_ALLOCATOR void *memalign(size_t Alignment,
+                                              size_t Size) noexcept {
   return counted(callNext(Next.Memalign, Alignment, Size), Size);
 }
 
-MEMPROF_HOOK void *aligned_alloc(size_t Alignment, size_t Size) noexcept {
+MEMPROF_HOOK MEMPROF_ALLOCATOR void *aligned_alloc(size_t Alignment,
+                                                   size_t Size) noexcept {
   return counted(callNext(Next.AlignedAlloc, Alignment, Size), Size);
 }
 
-MEMPROF_HOOK int posix_memalign(void **Block, size_t Alignment,
-                                size_t Size) noexcept {
+MEMPROF_HOOK MEMPROF_ALLOCATOR int
+posix_memalign(void **Block, size_t Alignment, size_t Size) noexcept {
   const int Error = callNext(Next.PosixMemalign, Block, Alignment, Size);
   if (!Error)
     counted(*Block, Size);
   return Error;
 }
 
-MEMPROF_HOOK void *valloc(size_t Size) noexcept {
+MEMPROF_HOOK MEMPROF_ALLOCATOR void *valloc(size_t Size) noexcept {
   return counted(callNext(Next.Valloc, Size), Size);
 }
 
-MEMPROF_HOOK void *pvalloc(size_t Size) noexcept {
+MEMPROF_HOOK MEMPROF_ALLOCATOR void *pvalloc(size_t Size) noexcept {
   return counted(callNext(Next.Pvalloc, Size), Size);
 }
 // NOLINTEND(readability-identifier-naming,readability-inconsistent-*)
@@ -86,13 +96,18 @@ void *noteProbe(size_t Size) {
 
 } // namespace
 
+bool mprof::rt::isMallocOurs() {
+  void *(*const volatile Linked)(size_t) = malloc;
+  return Linked == mprofMalloc;
+}
+
 const void *mprof::rt::findMallocHooks() {
   OwnHook.Malloc = mprofMalloc;
   OwnHook.Calloc = mprofCalloc;
   OwnHook.Realloc = mprofRealloc;
-  void *(*const volatile Linked)(size_t) = malloc;
-  if (Linked == mprofMalloc)
+  if (isMallocOurs() || isMallocRebound())
     return nullptr;
+  void *(*const volatile Linked)(size_t) = malloc;
   // It may be a stub, or the program's own wrapper that passes calls on.
   RealMalloc = Next.Malloc;
   Next.Malloc = noteProbe;

@@ -9,6 +9,7 @@
 #include "support/SystemCall.h"
 #include "support/ThreadLocal.h"
 #include "support/Warnings.h"
+#include "system/LinkedImage.h"
 #include "system/NextSymbol.h"
 
 #include <dlfcn.h>
@@ -89,44 +90,14 @@ private:
   std::span<const Elf64_Sym> Entries;
 };
 
-/// Reads the relocations in memory, as the file may be out of reach by now.
-bool importsNewOrDelete(const dl_phdr_info &Loaded) {
-  uintptr_t Tags[DT_NUM] = {};
-  for (const Elf64_Phdr &Part :
-       std::span(Loaded.dlpi_phdr, Loaded.dlpi_phnum)) {
-    if (Part.p_type != PT_DYNAMIC)
-      continue;
-    for (const auto *Entry = reinterpret_cast<const Elf64_Dyn *>(
-             Loaded.dlpi_addr + Part.p_vaddr);
-         Entry->d_tag != DT_NULL; ++Entry)
-      if (Entry->d_tag > 0 && Entry->d_tag < DT_NUM)
-        Tags[Entry->d_tag] = Entry->d_un.d_val;
-  }
-  // The loader makes these addresses absolute only where it can write to them.
-  const auto Address = [&](int Tag) {
-    return Tags[Tag] + (Tags[Tag] < Loaded.dlpi_addr ? Loaded.dlpi_addr : 0);
-  };
-  const auto *Table = reinterpret_cast<const Elf64_Sym *>(Address(DT_SYMTAB));
-  const auto *Names = reinterpret_cast<const char *>(Address(DT_STRTAB));
-  const auto AnyIn = [&](int Start, int Bytes) {
-    const auto *First = reinterpret_cast<const Elf64_Rela *>(Address(Start));
-    return std::any_of(First, First + Tags[Bytes] / sizeof *First,
-                       [&](const Elf64_Rela &Use) {
-                         const Elf64_Sym &Used = Table[ELF64_R_SYM(Use.r_info)];
-                         return Used.st_name && Used.st_shndx == SHN_UNDEF &&
-                                isNewForm(Names + Used.st_name);
-                       });
-  };
-  return AnyIn(DT_JMPREL, DT_PLTRELSZ) || AnyIn(DT_RELA, DT_RELASZ);
-}
-
 /// Its calls may be bound only when they are first made.
 bool loadedCodeMayNeedOurs() {
-  return dl_iterate_phdr(
-      [](dl_phdr_info *Info, size_t, void *) -> int {
-        return importsNewOrDelete(*Info);
-      },
-      nullptr);
+  return anyLoadedObject([](const dl_phdr_info &Loaded) {
+    return LinkedImage(Loaded).anyReference(
+        [](void *, const char *Name, bool IsImport) {
+          return IsImport && isNewForm(Name);
+        });
+  });
 }
 
 bool pluginNeedsOurs(const char *Path) {

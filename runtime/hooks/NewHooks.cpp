@@ -4,12 +4,14 @@
 // of jemalloc and its kin do not call it. So the runtime serves these itself,
 // which also counts each block once and needs no shared C++ library.
 // A form that the program or another library replaced, or that defaults to one
-// that was replaced, is passed on: its own calls of `malloc` count.
+// that was replaced, is passed on, to a binding.
 //
 //===----------------------------------------------------------------------===//
 
 #include "hooks/NewHooks.h"
 
+#include "allocators/Bindings.h"
+#include "allocators/Rebinding.h"
 #include "recorder/Heap.h"
 #include "recorder/OwnHooks.h"
 #include "system/NextSymbol.h"
@@ -154,7 +156,7 @@ template <Form Which, auto Hook, class... Arguments>
 // Each form is a hidden function, and a weak alias under the standard's name.
 #define OPERATOR(Symbol, Roles, EntryPoint, Id, Default, Result, Parameters,   \
                  Arguments)                                                    \
-  extern "C" Result mprof##Id Parameters {                                     \
+  extern "C" MEMPROF_ALLOCATOR Result mprof##Id Parameters {                   \
     if (!Serves[Id]) [[unlikely]]                                              \
       return passOn<Id, mprof##Id> Arguments;                                  \
     return serve<Id> Arguments;                                                \
@@ -182,12 +184,6 @@ Addresses addressesOf(Form Which) {
   }
 }
 
-bool isCxxLibrary(const LoadedObject &Object) {
-  return strstr(Object.Path, "libstdc++.so") ||
-         strstr(Object.Path, "libc++.so") ||
-         strstr(Object.Path, "libc++abi.so");
-}
-
 /// Whether calls of a form end up being served here.
 bool reachesRuntime(Form Which) {
   const volatile Addresses At = addressesOf(Which);
@@ -199,15 +195,17 @@ bool reachesRuntime(Form Which) {
     return;
   const BusyScope Running;
   findNextAllocator();
-  const uintptr_t Allocator =
-      objectHolding(reinterpret_cast<void *>(Next.Malloc)).Start;
+  rebindExports();
   HasNextForms = findNextSymbol(Forms[New].Symbol);
   for (uint8_t I = 0; I < NewFormCount; ++I) {
     const Form Default = Forms[I].Default;
     void *Found = HasNextForms ? findNextSymbol(Forms[I].Symbol) : nullptr;
     const LoadedObject In = Found ? objectHolding(Found) : LoadedObject();
-    if (Found && !isCxxLibrary(In))
-      Serves[I] = In.Start == Allocator;
+    if (Found && isMallocRebound() && !bindingAt(Found))
+      // The program's `malloc` is not the one that the runtime would call.
+      Found = bind(*findAllocatorFunction(Forms[I].Symbol), Found);
+    else if (Found && !isCxxLibrary(In.Path))
+      Serves[I] = isInNextAllocator(Found);
     else
       Serves[I] = Default == I || reachesRuntime(Default);
     // Any extra arguments mean nothing to the form that this defaults to.

@@ -8,6 +8,7 @@
 
 #include "hooks/SandboxHooks.h"
 
+#include "hooks/MappingHooks.h"
 #include "recorder/MemoryLocking.h"
 #include "support/Memory.h"
 #include "support/SystemCall.h"
@@ -24,13 +25,6 @@ namespace {
 /// Both are variadic, which makes no difference to how integers are passed.
 long (*NextSyscall)(long, long, long, long, long, long, long);
 int (*NextPrctl)(int, long, long, long, long);
-
-long asLibcReturns(long Result) {
-  if (!errorIn(Result))
-    return Result;
-  errno = errorIn(Result);
-  return -1;
-}
 
 #ifdef MEMPROF_SEES_SECCOMP
 
@@ -97,6 +91,9 @@ long passOnPrctl(long Option, long Mode, long Address, Action Call) {
                        : asLibcReturns(
                              unfilteredSystemCall(Number, {A, B, C, D, E, F}));
   };
+  if (changesMappings(Number))
+    return changeMappings(Number, {A, B, C, D, E, F},
+                          __builtin_return_address(0));
   if (Number == SYS_mlockall)
     return asLibcReturns(lockProgramsMemory(static_cast<int>(A)));
   if (Number == SYS_prctl)
@@ -136,7 +133,7 @@ MEMPROF_HOOK int prctlHook(int, long, long, long, long) __asm__("prctl");
 long syscallHook(long Number, long A, long B, long C, long D, long E, long F) {
   // With no frame of ours, calls that return twice or on another stack work.
   if (NextSyscall && Number != SYS_seccomp && Number != SYS_prctl &&
-      Number != SYS_mlockall)
+      Number != SYS_mlockall && !changesMappings(Number))
     MEMPROF_JUMP NextSyscall(Number, A, B, C, D, E, F);
   MEMPROF_JUMP watchSystemCall(Number, A, B, C, D, E, F);
 }

@@ -94,6 +94,14 @@ public:
     return true;
   }
 
+  /// No limit is needed, as the runtime has few labels of its own.
+  static const Label *extend(const Label *List, const char *Key,
+                             const char *Value) {
+    Change Attempt(true);
+    const Name *Named = Attempt.name(Value);
+    return Attempt.withLabel(List, Attempt.name(Key), Named);
+  }
+
   /// The last resort, since a label that was to be replaced must not stay.
   /// There are no more such sets than regions.
   static void keepOnlyRegion(const Region *In) {
@@ -189,6 +197,11 @@ template <class Action> bool changeTo(const char *Wanted, Action Act) {
 } // namespace
 
 const Label *currentLabels() { return currentSet().All; }
+
+const Label *currentLabelsWith(const char *Key, const char *Value) {
+  const RuntimeLock Locked;
+  return Value ? Change::extend(currentLabels(), Key, Value) : currentLabels();
+}
 
 void beginRegion(const char *Name) {
   const Region *Outer = currentSet().Region;

@@ -30,6 +30,9 @@ struct Label {
 /// The calling thread's labels, `region` among them. Takes no lock.
 const Label *currentLabels();
 
+/// The same with one more, unless `Value` is null. Runs inside a BusyScope.
+const Label *currentLabelsWith(const char *Key, const char *Value);
+
 /// These three change the calling thread's labels, and need the runtime lock.
 void beginRegion(const char *Name);
 /// Returns false outside any region.

@@ -20,6 +20,13 @@ MEMPROF_COLD void freeStaleBlock(const void *Key, const char *Maker) {
                "a shared library, or name the function with -fmemprof-pools");
 }
 
+MEMPROF_COLD void noteFirstForeignBlock() {
+  const BusyScope Running;
+  storeRelaxed(HasForeignBlocks, true);
+  if (startProcess())
+    clearBits(profileHeader().Flags, format::GlibcHeap);
+}
+
 } // namespace
 
 void countForeignBlock(const void *Key, size_t Size, SiteArgument Site,
@@ -31,10 +38,10 @@ void countForeignBlock(const void *Key, size_t Size, SiteArgument Site,
     if (Entry && *Entry) [[unlikely]]
       freeStaleBlock(Key, Maker);
   }
+  if (!loadRelaxed(HasForeignBlocks)) [[unlikely]]
+    noteFirstForeignBlock();
   if (skipsSample(Size))
     return;
-  if (!loadRelaxed(HasForeignKeys)) [[unlikely]]
-    storeRelaxed(HasForeignKeys, true);
   recordAllocation(const_cast<void *>(Key), Size, Site);
 }
 

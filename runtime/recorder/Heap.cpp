@@ -11,7 +11,7 @@ namespace {
 /// Another allocator's function may have got the block from `malloc`.
 TakenBlock takeHeapBlock(const void *Block) {
   const TakenBlock Taken = takeBlock(Block);
-  return Taken.Entry || !loadRelaxed(HasForeignKeys)
+  return Taken.Entry || !loadRelaxed(HasForeignBlocks)
              ? Taken
              : takeBlock(foreignKeyOf(Block));
 }

@@ -44,21 +44,6 @@ MEMPROF_INLINE void heapFree(void *Block) {
 void *heapCalloc(size_t Count, size_t Size, SiteArgument Site);
 void *heapRealloc(void *Block, size_t Size, SiteArgument Site);
 
-/// Another allocator may build the rest of its functions on `malloc`, and the
-/// block must not count twice.
-template <class Function, class... Arguments>
-auto callNext(Function *Allocate, Arguments... Argument) {
-  if (Next.IsGlibc)
-    return Allocate(Argument...);
-  const ThreadLocal Before = Local;
-  Local.TopWhenBusy = __mprof_top;
-  Local.Mode |= Busy;
-  const auto Result = Allocate(Argument...);
-  Local.Mode = Before.Mode;
-  Local.Countdown = Before.Countdown;
-  return Result;
-}
-
 } // namespace mprof::rt
 
 #endif // MEMPROF_RUNTIME_RECORDER_HEAP_H

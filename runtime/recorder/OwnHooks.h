@@ -25,6 +25,23 @@ struct OwnHooks {
 
 MEMPROF_LOCAL inline OwnHooks OwnHook;
 
+/// Marks the runtime's `malloc`, `operator new` and their kin.
+#define MEMPROF_ALLOCATOR [[gnu::section("mprof_allocators")]]
+
+/// The linker defines these.
+MEMPROF_LOCAL extern const char
+    FirstOwnHook[] __asm__("__start_mprof_allocators");
+MEMPROF_LOCAL extern const char
+    EndOfOwnHooks[] __asm__("__stop_mprof_allocators");
+
+inline bool isOwnHook(const void *Function) {
+  return Function >= FirstOwnHook && Function < EndOfOwnHooks;
+}
+
+/// Whether the program's `malloc` is the runtime's very own. Usable at any
+/// time.
+bool isMallocOurs();
+
 /// Fills in the C half of `OwnHook`. Returns null if the program's calls of
 /// `malloc` reach the runtime, and otherwise what they reach.
 const void *findMallocHooks();

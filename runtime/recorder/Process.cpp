@@ -7,6 +7,7 @@
 #include "counting/Threads.h"
 #include "counting/Timeline.h"
 #include "profile/UnusedProfiles.h"
+#include "recorder/Recorder.h"
 #include "recorder/Scopes.h"
 #include "stack/Contexts.h"
 #include "support/Lock.h"
@@ -95,7 +96,7 @@ bool startCounting(bool (*Open)()) {
   format::Header &Header = profileHeader();
   HeapLevel.start(Header.Peak);
   noteInheritedResidentSet();
-  if (Next.IsGlibc)
+  if (Next.IsGlibc && !HasForeignBlocks)
     setBits(Header.Flags, format::GlibcHeap);
   if (isSamplingStopped())
     setBits(Header.Flags, format::Blind);
@@ -208,7 +209,7 @@ bool removeUnusedProfiles() {
 
 void abandonRuntime() {
   abandonLocks();
-  Local.Mode &= ~Busy;
+  Local.Mode &= ~(Busy | InAllocator);
   if (Local.State && std::exchange(Local.State->IsChangingPool, false))
     warn("a signal handler jumped out of a memprof_arena function, so that "
          "arena's figures may be off by a block each time");

@@ -30,8 +30,8 @@ struct TakenBlock {
   uint64_t Watched = 0; ///< WatchedBlocks at the time.
 };
 
-/// Whether any block went into the table under its foreign key.
-MEMPROF_LOCAL inline bool HasForeignKeys;
+/// Whether the table was ever given a block that `malloc` did not make.
+MEMPROF_LOCAL inline bool HasForeignBlocks;
 
 TakenBlock takeBlock(const void *Key);
 void putBlockBack(const TakenBlock &Taken);

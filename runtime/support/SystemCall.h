@@ -49,6 +49,14 @@ inline int errorIn(long Result) {
   return Result < 0 && Result >= -LastError ? static_cast<int>(-Result) : 0;
 }
 
+/// Sets `errno` from a result, for a hook to return.
+inline long asLibcReturns(long Result) {
+  if (!errorIn(Result))
+    return Result;
+  errno = errorIn(Result);
+  return -1;
+}
+
 bool isAllowed(long Number, const SystemCallArguments &Arguments);
 
 /// Zero where a filter forbids asking.

@@ -23,7 +23,9 @@ struct ThreadState;
 enum ModeBits : uint32_t {
   Busy = 1U << 31,    ///< The runtime itself is running: count nothing.
   InScope = 1U << 30, ///< A memprof_scope must see each block.
-  LabelBits = InScope - 1,
+  /// A replaced `malloc` or `operator new` is running.
+  InAllocator = 1U << 29,
+  LabelBits = InAllocator - 1,
 };
 
 struct ThreadLocal {

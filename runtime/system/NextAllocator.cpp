@@ -7,6 +7,8 @@
 
 #include <gnu/libc-version.h>
 
+#include <utility>
+
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
 void *__libc_malloc(size_t);
@@ -69,6 +71,11 @@ Function *nextInUse(const char *Name, Function *Fallback) {
   return Plain ? reinterpret_cast<Function *>(Plain) : Fallback;
 }
 
+LoadedObject OtherLibrary;
+void *(*OtherMalloc)(size_t);
+
+void *callOtherMalloc(size_t Size) { return callNext(OtherMalloc, Size); }
+
 } // namespace
 
 Allocator Next = {
@@ -87,11 +94,22 @@ bool findNextAllocator() {
   .Id = nextInUse(Symbol, Fallback),
 #include "memprof/allocators.inc"
       .IsGlibc = false};
-  Found.IsGlibc = objectHolding(reinterpret_cast<void *>(Found.Malloc)).Start ==
-                  objectHolding(gnu_get_libc_version()).Start;
+  const LoadedObject Library =
+      objectHolding(reinterpret_cast<void *>(Found.Malloc));
+  Found.IsGlibc = Library.Start == objectHolding(gnu_get_libc_version()).Start;
+  // glibc's needs no `callNext`, and its callers are spared the test.
+  if (!Found.IsGlibc) {
+    OtherLibrary = Library;
+    OtherMalloc = std::exchange(Found.Malloc, callOtherMalloc);
+  }
   Next = Found;
   State = Search::Done;
   return true;
+}
+
+bool isInNextAllocator(const void *Address) {
+  const auto At = reinterpret_cast<uintptr_t>(Address);
+  return At >= OtherLibrary.Start && At < OtherLibrary.End;
 }
 
 } // namespace mprof::rt

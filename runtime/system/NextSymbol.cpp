@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <string.h>
 #include <sys/auxv.h>
 
 #include <algorithm>
@@ -66,6 +67,11 @@ LoadedObject objectHoldingAfterFork(const void *Address) {
             Found.dlfo_link_map->l_name};
 #endif
   return objectHolding(Address);
+}
+
+bool isCxxLibrary(const char *Path) {
+  return strstr(Path, "libstdc++.so") || strstr(Path, "libc++.so") ||
+         strstr(Path, "libc++abi.so");
 }
 
 bool isCallStub(const void *Function) {

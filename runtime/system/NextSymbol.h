@@ -37,6 +37,8 @@ LoadedObject objectHolding(const void *Address);
 /// executable it may give only one segment, and it gives no order.
 LoadedObject objectHoldingAfterFork(const void *Address);
 
+bool isCxxLibrary(const char *Path);
+
 /// Whether a function's address is that of a stub in the executable, as it is
 /// when code that is not position-independent takes it.
 bool isCallStub(const void *Function);

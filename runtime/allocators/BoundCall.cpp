@@ -1,0 +1,200 @@
+//===- BoundCall.cpp - One call of another allocator's function -----------===//
+
+#include "allocators/BoundCall.h"
+
+#include "counting/BlockFilter.h"
+#include "recorder/ForeignBlocks.h"
+#include "support/Warnings.h"
+#include "system/NextAllocator.h"
+
+#include <string.h>
+#include <unwind.h>
+
+namespace mprof::rt {
+
+/// The unwinder calls this as an exception leaves `callMarked`. A destructor
+/// would do the same, but needs the C++ library.
+extern "C" [[gnu::used]] _Unwind_Reason_Code
+mprofLeaveAllocator(int, _Unwind_Action Actions, uint64_t, void *, void *) {
+  if (Actions & _UA_CLEANUP_PHASE)
+    Local.Mode &= ~(Busy | InAllocator);
+  return _URC_CONTINUE_UNWIND;
+}
+
+namespace {
+
+/// More than this beyond the size that was asked for, and a block is a chunk.
+constexpr uint64_t MaxPrefixBytes = 4096;
+
+struct Arguments {
+  /// The last is 1, and is what a parameter that is absent reads as.
+  Word Words[AllocatorFunction::MaxParameters + 1];
+
+  void *pointer(uint8_t Index) const {
+    return Index == AllocatorFunction::None
+               ? nullptr
+               : reinterpret_cast<void *>(Words[Index]);
+  }
+
+  MEMPROF_INLINE Word passTo(void *Function) const {
+    return reinterpret_cast<Word (*)(Word, Word, Word, Word, Word, Word)>(
+        Function)(Words[0], Words[1], Words[2], Words[3], Words[4], Words[5]);
+  }
+};
+
+[[gnu::noinline]] Word callMarked(void *Function, const Arguments &Given,
+                                  uint32_t Mark) {
+  // 0x1b: the routine's address is a 32-bit offset.
+  __asm__ volatile(".cfi_personality 0x1b, mprofLeaveAllocator");
+  Local.TopWhenBusy = __mprof_top;
+  Local.Mode |= Mark;
+  const Word Result = Given.passTo(Function);
+  Local.Mode &= ~Mark;
+  return Result;
+}
+
+MEMPROF_INLINE const void *keyOf(const Binding &Bound, const void *Block) {
+  const bool MayMixWithMalloc =
+      !Next.IsGlibc && (Bound.SharesHeap || Bound.Row->Family == Family::Own);
+  return MayMixWithMalloc ? Block : foreignKeyOf(Block);
+}
+
+/// What changes when the calling thread's `malloc` runs, sampled or not.
+struct HeapActivity {
+  uint64_t Countdown = Local.Countdown;
+  const ThreadState *State = Local.State;
+  int64_t NetBytes = State ? State->InHeap.NetBytes : 0;
+  const void *LastBlock = State ? State->LastBlock : nullptr;
+
+  bool operator==(const HeapActivity &) const = default;
+};
+
+MEMPROF_COLD bool judgeCallWithMalloc(Binding &Bound, const void *Block,
+                                      size_t Size, const HeapActivity &Before) {
+  if (!Local.State)
+    return true;
+  // An allocator that is starting up may well call `malloc` for itself.
+  if (hasMissedNoBlock() && !Blocks.covers(Block) &&
+      Local.State->LastBlock != Block)
+    return false;
+  storeRelaxed(Bound.PassesOn, Verdict::Yes);
+  // A chunk that was not sampled could not be found later.
+  if (Before.Countdown > Local.Countdown &&
+      Before.Countdown - Local.Countdown > Size + MaxPrefixBytes)
+    storeRelaxed(Bound.Carves, Verdict::Yes);
+  return true;
+}
+
+MEMPROF_COLD void judgeCallWithoutMalloc(Binding &Bound, const void *Block) {
+  storeRelaxed(Bound.Carves, Local.State && Blocks.covers(Block) ? Verdict::Yes
+                                                                 : Verdict::No);
+}
+
+MEMPROF_INLINE bool isCountedAlready(Binding &Bound, const void *Block,
+                                     size_t Size, const HeapActivity &Before) {
+  if (HeapActivity() != Before)
+    return loadRelaxed(Bound.PassesOn) == Verdict::Yes ||
+           judgeCallWithMalloc(Bound, Block, Size, Before);
+  // An empty block may leave no trace.
+  if (Size == 0 && loadRelaxed(Bound.PassesOn) == Verdict::Yes)
+    return true;
+  if (loadRelaxed(Bound.Carves) == Verdict::Unknown) [[unlikely]]
+    judgeCallWithoutMalloc(Bound, Block);
+  return loadRelaxed(Bound.Carves) == Verdict::Yes;
+}
+
+struct Outcome {
+  const void *Block; ///< Null if none was made.
+  size_t Size;
+  bool KeepsOld;
+};
+
+MEMPROF_INLINE Outcome outcomeOf(const AllocatorFunction &Row,
+                                 const Arguments &Given, Word Result) {
+  size_t Size = 0;
+  if (__builtin_mul_overflow(Given.Words[Row.Size], Given.Words[Row.Count],
+                             &Size))
+    return {nullptr, 0, Row.How != Manner::FreesOnFailure};
+  const void *Block = reinterpret_cast<void *>(Result);
+  if (Row.Out != Row.None)
+    Block = static_cast<int>(Result) == 0
+                ? *static_cast<void **>(Given.pointer(Row.Out))
+                : nullptr;
+  switch (Row.How) {
+  case Manner::Text:
+    if (!Block || Given.pointer(Row.Buffer))
+      return {};
+    return {Block, strlen(static_cast<const char *>(Block)) + 1, false};
+  case Manner::ReturnsRoom:
+    if (Result < Size)
+      return {nullptr, 0, true};
+    return {Given.pointer(Row.Freed),
+            Size + std::min(Result - Size, Given.Words[Row.Size + 1]), false};
+  case Manner::FreesOnFailure:
+    return {Block, Size, false};
+  case Manner::KeepsOnFailure:
+    return {Block, Size, !Block};
+  default:
+    return {Block, Size, !Block && Size != 0};
+  }
+}
+
+/// mimalloc shows where each block starts, which may be before the aligned
+/// address that the program was given.
+bool freeVisitedBlock(const void *, const void *, void *Start, size_t Bytes,
+                      void *Bound) {
+  const auto First = reinterpret_cast<uintptr_t>(Start);
+  for (uintptr_t At = First; At && At - First < Bytes; At += At & -At)
+    countForeignFree(
+        keyOf(*static_cast<Binding *>(Bound), reinterpret_cast<void *>(At)));
+  return true;
+}
+
+MEMPROF_COLD void freeBlocksOfHeap(Binding &Bound, void *Heap) {
+  using Visit = bool(void *, bool, decltype(freeVisitedBlock), void *);
+  if (void *Found = siblingOf(Bound, Manner::VisitsHeap))
+    reinterpret_cast<Visit *>(Found)(Heap, true, freeVisitedBlock, &Bound);
+  else
+    warnOfLoss(Bound.Row->Symbol, " freed blocks that still count as live, as "
+                                  "the program lacks mi_heap_visit_blocks");
+}
+
+} // namespace
+
+Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound) {
+  const Arguments Given = {{A, B, C, D, E, F, 1}};
+  const AllocatorFunction &Row = *Bound.Row;
+  const void *Old = Given.pointer(Row.Freed);
+  if (!Row.allocates()) {
+    // The entry goes first: once freed, the address may be another thread's.
+    if (Old && (loadRelaxed(HasForeignBlocks) || !Next.IsGlibc))
+      countForeignFree(keyOf(Bound, Old));
+    else if (Row.How == Manner::DestroysHeap && A) [[unlikely]]
+      freeBlocksOfHeap(Bound, Given.pointer(0));
+    return Given.passTo(Bound.Real);
+  }
+
+  const TakenBlock Taken = Old ? takeBlock(keyOf(Bound, Old)) : TakenBlock();
+  const bool IsNested = Local.Mode & (Busy | InAllocator);
+  const bool OwnsMalloc = Row.isSurelyAllocator();
+  const HeapActivity Before;
+  const Word Result =
+      IsNested ? Given.passTo(Bound.Real)
+               : callMarked(Bound.Real, Given, OwnsMalloc ? Busy : InAllocator);
+  if (OwnsMalloc)
+    Local.Countdown = Before.Countdown;
+  const Outcome Made = outcomeOf(Row, Given, Result);
+  const bool Counts =
+      Made.Block && !IsNested &&
+      (OwnsMalloc || !isCountedAlready(Bound, Made.Block, Made.Size, Before));
+  if (Taken.Entry)
+    (Made.KeepsOld ? putBlockBack : countTakenFree)(Taken);
+  if (Counts)
+    countForeignBlock(keyOf(Bound, Made.Block), Made.Size,
+                      Row.Family == Family::Malloc ? SiteArgument()
+                                                   : SiteArgument::ofNewHook(),
+                      Row.Symbol);
+  return Result;
+}
+
+} // namespace mprof::rt
