@@ -21,7 +21,7 @@ WORKLOADS = {
     "trees": ["trees.cpp"],
 }
 JEMALLOC = {"LD_PRELOAD": "libjemalloc.so.2"}
-PARTS = ["workloads", "scale", "pauses"]
+PARTS = ["workloads", "scale", "pools", "pauses"]
 SLOW_ROUNDS = 3
 COMPILE_ROUNDS = 5
 
@@ -179,6 +179,24 @@ def measure_scale(bench: Bench) -> None:
         print(f"Sampled at 64 KiB, json's {figure}: {min(errors):+.1%} to {max(errors):+.1%}.")
 
 
+def measure_pools(bench: Bench) -> None:
+    plain = str(bench.compile("plain", ["pools.c"])[0])
+    profiled = str(bench.compile("memprof", ["pools.c", f"-fmemprof-pools={SOURCES / 'slab.pools'}"])[0])
+    kinds, blocks = ("heap", "arena", "pool", "reset"), 10**7
+    print_heading("A block that is made and freed: nanoseconds in all, of which added, and bytes added",
+                  "Live blocks a thread", "Threads", *kinds)
+    for live, threads in ((100, 1), (100, 2), (blocks, 1), (blocks, 2)):
+        cells = []
+        for kind in kinds:
+            arguments = [kind, str(live), str(blocks // live), str(threads)]
+            base, own = bench.best([[program, *arguments] for program in (plain, profiled)], 2 * SLOW_ROUNDS)
+            cell = f"{own.seconds * 1e9 / blocks:.0f}, {(own.seconds - base.seconds) * 1e9 / blocks:.0f}"
+            if live == blocks:
+                cell += f", {(own.rss_kib - base.rss_kib) * 1024 / blocks / threads:.1f}"
+            cells.append(cell)
+        print_row(f"{live:,}", threads, *cells)
+
+
 def measure_pauses(bench: Bench) -> None:
     print_heading("Pauses, in microseconds",
                   "Build", "Longest while stacks are new", "Longest afterwards", "A fork")
@@ -205,6 +223,8 @@ def main() -> None:
             measure_workload(bench, name)
     if "scale" in args.parts:
         measure_scale(bench)
+    if "pools" in args.parts:
+        measure_pools(bench)
     if "pauses" in args.parts:
         measure_pauses(bench)
 

@@ -198,4 +198,31 @@ RUNTIME_TEST(BlockFilter, ACountSticksAt255) {
   EXPECT_TRUE(mayBeRecorded(block(Heap + 16)));
 }
 
+RUNTIME_TEST(BlockTable, KeepsForeignBlocksApart) {
+  ASSERT_TRUE(Blocks.start(/*IsGlibc=*/true));
+  put(Heap, 1);
+  for (uintptr_t Offset = 0; Offset < 64; Offset += 8)
+    put(reinterpret_cast<uintptr_t>(foreignKeyOf(block(Heap + Offset))),
+        Offset + 2);
+  EXPECT_EQ(Blocks.findQuickly(block(Heap))->size(), 1U);
+  for (uintptr_t Offset = 0; Offset < 64; Offset += 8) {
+    const BlockEntry *Entry =
+        Blocks.findQuickly(foreignKeyOf(block(Heap + Offset)));
+    ASSERT_NE(Entry, nullptr);
+    EXPECT_EQ(Entry->size(), Offset + 2);
+  }
+}
+
+RUNTIME_TEST(BlockTable, FindsTheBlockAroundAnAddressWithinALeafOfItsStart) {
+  ASSERT_TRUE(Blocks.start(/*IsGlibc=*/false));
+  put(Heap, 1000);
+  EXPECT_FALSE(Blocks.covers(block(Heap - 1)));
+  EXPECT_TRUE(Blocks.covers(block(Heap + 999)));
+  EXPECT_FALSE(Blocks.covers(block(Heap + 1000)));
+  put(Heap + 4096, 2 * LeafBytes);
+  EXPECT_TRUE(Blocks.covers(block(Heap + 4096 + LeafBytes - 16)));
+  EXPECT_FALSE(Blocks.covers(block(Heap + 4096 + LeafBytes)));
+  EXPECT_FALSE(Blocks.covers(block(64)));
+}
+
 } // namespace

@@ -10,6 +10,7 @@
 
 #include <set>
 #include <span>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -29,14 +30,15 @@ ThreadState &start() {
 }
 
 /// A bucket with one live block, of a type of its own.
-void addBlock(ThreadState &T, size_t Size) {
+void addBlock(ThreadState &T, size_t Size, Arena *Owner = nullptr) {
   const RuntimeLock Locked;
   const Type *Of = makeForever(Type{{.Name = internName("T"), .Size = Size}});
   const Bucket *In = T.Buckets.findOrAdd(
-      {nullptr, Of, nullptr, nullptr, 1, format::sizeClassOf(Size), 0, false},
+      {nullptr, Of, nullptr, Owner, 1, format::sizeClassOf(Size), 0, false},
       T.Id);
-  countAllocation(*In->Counts, Size, HeapLevel.noted());
-  HeapLevel.add(T.InHeap, Size);
+  const Account For = accountOf(T, Owner);
+  countAllocation(*In->Counts, Size, For.Of->noted());
+  For.Of->add(*For.Own, Size);
 }
 
 const format::Timeline &awaitTimeline() {
@@ -129,6 +131,28 @@ RUNTIME_TEST(Timeline, DropsEveryOtherPointWhenFull) {
   EXPECT_LE(Line.Count, 130U);
   for (size_t I = 0; I < 128; ++I)
     EXPECT_EQ(pointsOf(Line)[I].Micros, Before[2 * I].Micros) << I;
+}
+
+RUNTIME_TEST(Timeline, EachArenaHasItsOwnAndThe17thAShorterOne) {
+  ThreadState &T = start();
+  std::vector<Arena *> Arenas;
+  for (size_t Size = 1; Size <= 17; ++Size) {
+    const RuntimeLock Locked;
+    Arenas.push_back(internArena("Kind", std::to_string(Size)));
+    ASSERT_TRUE(openArena(*Arenas.back()));
+    addBlock(T, Size, Arenas.back());
+  }
+  const format::Timeline &OfHeap = awaitTimeline();
+  while (OfHeap.Count < 100)
+    tick();
+  EXPECT_EQ(pointsOf(OfHeap)[0].LiveBytes, 0U);
+  for (size_t Size = 1; Size <= 17; ++Size) {
+    const format::Timeline &Line = *Arenas[Size - 1]->History.Record;
+    EXPECT_EQ(Line.Arena, Arenas[Size - 1]->InFile.Ref);
+    EXPECT_EQ(Line.Count <= 32, Size == 17);
+    EXPECT_EQ(pointsOf(Line).back().LiveBytes, Size);
+    EXPECT_EQ(pointsOf(Line).back().TypeBytes[0], Size);
+  }
 }
 
 /// The buckets hold 1, 2, 3 and so on bytes.
