@@ -33,10 +33,14 @@ void tryCommands(const Profile &P) {
   ReportOptions Options;
   Options.Layouts = true;
   printReport(P, Options, Out, -1);
+  ReportOptions OfMappings;
+  OfMappings.Select.Allocator = format::MappingsName;
+  printReport(P, OfMappings, Out, -1);
   Options.By = {Dimension::Size, Dimension::Label};
   printReport(P, Options, Out, -1);
   for (const ExportFormat &Format : exportFormats())
-    Format.Write(P, {}, Out);
+    for (const size_t Id : {size_t{HeapAllocator}, P.Allocators.size() - 1})
+      Format.Write(P, {.Allocator = static_cast<AllocatorId>(Id)}, Out);
 
   const Selection All(P, Options.Select);
   findSavings(All);

@@ -23,7 +23,7 @@ protected:
   void SetUp() override {
     ProfileBuilder Builder;
     Builder.run().DurationMicros = 90;
-    Builder.run().PeakMicros = 30;
+    Builder.allocator(HeapAllocator).PeakMicros = 30;
     RecordKey Key;
     Key.Stack =
         Builder.addStack(EmptyStack, Builder.addLocation("main", "a.c", 1));
@@ -52,14 +52,14 @@ TEST_F(ProfileFile, ThePresentIsThePeakWhenItHoldsMore) {
   EXPECT_EQ(read().totals().AtPeak.Bytes, 32U);
   Bucket.Own.Freed = {5, 40};
   EXPECT_EQ(read().totals().AtPeak.Bytes, 40U);
-  EXPECT_EQ(read().Run.PeakMicros, 90U);
+  EXPECT_EQ(read().Allocators[HeapAllocator].PeakMicros, 90U);
 }
 
 TEST_F(ProfileFile, TheHeaderSettlesATie) {
   Bucket.Own.Freed = {6, 48};
-  EXPECT_EQ(read().Run.PeakMicros, 30U);
+  EXPECT_EQ(read().Allocators[HeapAllocator].PeakMicros, 30U);
   Header.Peak.HoldsTies = 0;
-  EXPECT_EQ(read().Run.PeakMicros, 90U);
+  EXPECT_EQ(read().Allocators[HeapAllocator].PeakMicros, 90U);
 }
 
 TEST_F(ProfileFile, ABucketCaughtMidUpdateHasNothingNegative) {
@@ -89,6 +89,25 @@ TEST_F(ProfileFile, RecordsOfALaterKindAreSkipped) {
   Bucket.Head.Kind = static_cast<format::Kind>(40);
   const Profile P = read();
   EXPECT_TRUE(P.Records.empty() && P.Warnings.empty());
+}
+
+TEST(ProfileWriter, KeepsEachAllocatorsPeakAndTimeline) {
+  ProfileBuilder Builder;
+  const AllocatorId Arena = Builder.addArena("bump", "scratch");
+  Builder.allocator(Arena).PeakMicros = 70;
+  Builder.addRecord({.Allocator = Arena, .SizeClass = 8},
+                    {{10, 0, 80}, {6, 0, 48}, {4, 0, 32}, {}, 0, 0});
+  Builder.addTimelinePoint({80, 1, {}});
+  Builder.addTimelinePoint({20, 16, {}}, Arena);
+  std::string Bytes;
+  llvm::raw_string_ostream Out(Bytes);
+  writeProfile(Builder.finish(), Out);
+
+  const Profile P = parseProfile(Bytes);
+  EXPECT_EQ(P.Allocators[Arena].PeakMicros, 70U);
+  ASSERT_EQ(P.Allocators[Arena].Timeline.size(), 1U);
+  EXPECT_EQ(P.Allocators[Arena].Timeline[0].LiveBytes, 16U);
+  EXPECT_EQ(P.Allocators[HeapAllocator].Timeline.size(), 1U);
 }
 
 Field member(const char *Name, uint64_t Offset, uint32_t Size,

@@ -86,7 +86,7 @@ TEST_F(Views, MassifChildrenAddUp) {
 
 TEST_F(Views, MassifShowsTypesAlongTheTimeline) {
   leak({}, 100);
-  Builder.run().PeakMicros = 20000;
+  Builder.allocator(HeapAllocator).PeakMicros = 20000;
   for (uint64_t Step = 1; Step <= 9; ++Step)
     Builder.addTimelinePoint({1000 * Step, 10 * Step, {{type("T"), Step}}});
   EXPECT_TRUE(exportHas(exportMassif, "\ntime=9\nmem_heap_B=90\n"));
@@ -96,7 +96,7 @@ TEST_F(Views, MassifShowsTypesAlongTheTimeline) {
 
 TEST_F(Views, NoPointOfTheTimelineTopsThePeak) {
   leak({}, 100);
-  Builder.run().PeakMicros = 15;
+  Builder.allocator(HeapAllocator).PeakMicros = 15;
   Builder.addTimelinePoint({10, 40, {}});
   Builder.addTimelinePoint({20, 130, {{type("T"), 120}}});
 
@@ -127,6 +127,17 @@ TEST_F(Views, DigestSumsWhatDoesNotFit) {
   for (const Digest::Sample &Sample : D.Stacks.Samples)
     Peak += Sample.Values[0];
   EXPECT_EQ(Peak, 100U * 101 / 2);
+}
+
+TEST_F(Views, AReservationDoesNotCrowdTheHeapOutOfTheDigest) {
+  const AllocatorId Mappings = Builder.addArena("mmap", "mmap");
+  leak({.Allocator = Mappings}, uint64_t{1} << 40);
+  leak({.Type = type("Page"), .Allocator = Mappings}, 4096);
+  leak({.Type = type("Node")}, 100);
+
+  const Digest D = digestOf(Builder.finish(), {.Types = 2});
+  EXPECT_EQ(D.Rows.front().Allocator, HeapAllocator);
+  EXPECT_EQ(D.Rows.front().SummedTypes, 0U);
 }
 
 } // namespace

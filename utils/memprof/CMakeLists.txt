@@ -39,7 +39,9 @@ add_library(memprof_tool STATIC
   analysis/Advice.cpp
   analysis/Comparison.cpp
   analysis/LibraryPools.cpp
+  analysis/Mappings.cpp
   analysis/Ranking.cpp
+  analysis/ResidentSet.cpp
   analysis/Selection.cpp
   analysis/Sites.cpp
   analysis/Suppressions.cpp

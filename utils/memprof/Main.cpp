@@ -50,7 +50,8 @@ void addQuery(Command &C, Query &Q) {
          Select.Functions);
   C.list({"--label", "KEY=GLOB", "Only those with such a label"},
          Select.Labels);
-  C.text({"--allocator", "NAME", "An arena's, in place of the heap's"},
+  C.text({"--allocator", "NAME",
+          "An arena's, a pool's or mmap's, in place of the heap's"},
          Select.Allocator);
   C.flag("--group-nodes", Select.GroupNodes,
          "Count a container's node as the type that it holds");
@@ -178,7 +179,7 @@ void addCheck(ArgumentParser &Parser, Paths &Files, CheckOptions &O) {
       [&] { return runCheck(Files, O); });
   addFiles(C, Files);
   addSize(C, "--max-peak", O.MaxPeak,
-          "Limit on the bytes held when the heap peaked");
+          "Limit on the bytes held at their allocator's peak");
   addSize(C, "--max-live", O.MaxLive, "Limit on live bytes; 0 finds leaks");
   addSize(C, "--max-bytes", O.MaxBytes, "Limit on the bytes ever allocated");
   addCount(C, "--max-calls", O.MaxCalls, "Limit on the blocks ever allocated");
@@ -224,7 +225,7 @@ void addExport(ArgumentParser &Parser, ConvertOptions &O) {
   addMetric(C, "-m,--metric", O.Metric, Metric::Temporaries,
             "The figure in folded stacks (default: peak)");
   C.text({"--allocator", "NAME",
-          "An arena, in place of the heap (not json, typed)"},
+          "An arena, a pool or mmap, not the heap (not json, typed)"},
          O.AllocatorName);
 }
 

@@ -6,7 +6,7 @@
 //   sort          unknown       1   4096     4096        0
 //   quote         Quote        10    160        0        0, all temporary
 //   the heap                  112   7456     7296     1760 in 41 blocks
-//   arena "pool"  Quote         3     48        0       48
+//   arena "pool"  Quote         3     48       48       48
 //
 // The block of `sort` is temporary too.
 

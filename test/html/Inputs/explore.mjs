@@ -85,7 +85,7 @@ async function keepsArenasApart(page) {
   await page.evaluate(() => document.getElementById("allocator").focus());
   await page.press("ArrowDown");
   same(await page.text("#scope"), "pool");
-  same((await totals(page)).slice(0, 4), ["0 B", "48 B", "48 B", "3"]);
+  same((await totals(page)).slice(0, 4), ["48 B", "48 B", "48 B", "3"]);
   same(await typeNames(page), ["Quote"]);
 }
 

@@ -5,14 +5,19 @@ each file that start with `>`; each is a word and then `key=value` terms,
 quoted as in a shell, where `\\xNN` is a byte:
 
   > profile NAME pid=42 command=./app sample=1 flags=3 warning=TEXT
+        version=2 rss=BYTES idle=BYTES
+  > arena KIND:NAME epoch=1 time=3000 ties=1
   > type NAME size=16 align=8 holds=TYPE display=TEXT
   > field NAME type=int offset=0 size=4 align=4 flags=0
   > blocks type=TYPE size=16 calls=3 freed=1 peak=2 temporary=1 lifetime=9
         stack=inner@a.c:3/outer@a.c:9 label=KEY:VALUE arena=KIND:NAME array=1
+        most=2 epoch=1 unmapped=BYTES
+  > timeline MICROS:BYTES,... arena=KIND:NAME type=TYPE
   > counter NAME count=3
 
 A field belongs to the type above it, and `_` is no name. Sizes are in bytes,
-or with `b` in bits. `freed`, `peak` and `temporary` count blocks.
+or with `b` in bits. `freed`, `peak`, `most` and `temporary` count blocks,
+and `unmapped` is what was freed of live ones. An arena need not be declared.
 """
 
 import fileinput
@@ -21,7 +26,7 @@ import shlex
 import struct
 
 HEADER_BYTES = 2048
-STRING, LOCATION, STACK, TYPE, LABEL, ARENA, BUCKET, COUNTER = range(2, 10)
+STRING, LOCATION, STACK, TYPE, LABEL, ARENA, BUCKET, COUNTER, TIMELINE = range(2, 11)
 FINISHED_ON_GLIBC = 3
 
 
@@ -43,7 +48,9 @@ def encode(text):
 
 
 class Profile:
-    def __init__(self, pid=42, command="./app", sample=1, flags=FINISHED_ON_GLIBC, warning=""):
+    def __init__(self, pid=42, command="./app", sample=1, flags=FINISHED_ON_GLIBC, warning="",
+                 version=2, rss=0, idle=0):  # fmt: skip
+        self.version, self.rss, self.idle, self.arenas = int(version), int(rss), int(idle), {"": 0}
         self.body = bytearray()
         self.pid, self.sample, self.flags = int(pid), int(sample), int(flags)
         self.command, self.warning = self.string(command), warning
@@ -85,27 +92,41 @@ class Profile:
         names = self.string(name.strip("_")), self.string(type)
         self.fields.append(struct.pack("IIQQII", *names, bits(offset), bits(size), int(align or size), int(flags)))
 
+    def arena(self, key, epoch=1, time=3000, ties=1):
+        if key not in self.arenas:
+            payload = struct.pack("II", *self.pair(key))
+            if self.version > 1:
+                payload = payload.ljust(56, b"\0") + struct.pack("QQQ40x", int(epoch), int(time), int(ties))
+            self.arenas[key] = self.add(ARENA, payload)
+        return self.arenas[key]
+
+    def timeline(self, points, arena="", type=""):
+        pairs = [[int(part) for part in point.split(":")] for point in points.split(",")]
+        body = b"".join(struct.pack("QQQ56xI28x", time, size, size, self.type_ref(type)) for time, size in pairs)
+        self.add(TIMELINE, struct.pack("II", len(pairs), self.arena(arena)) + body)
+
     def counter(self, name, count):
         self.add(COUNTER, struct.pack("IIQ", self.string(name), 0, int(count)))
 
     def blocks(self, size, calls, freed=0, peak=None, temporary=0, lifetime=0, type="", stack="",
-               label="", arena="", array=0, sample=None):  # fmt: skip
+               label="", arena="", array=0, sample=None, most=0, epoch=1, unmapped=0):  # fmt: skip
         size, calls, freed = int(size), int(calls), int(freed)
         peak = calls - freed if peak is None else int(peak)
+        most = max(peak, int(most))
         if type and type not in self.declared:
             self.type(type, size)
         label_ref = self.add(LABEL, struct.pack("III", 0, *self.pair(label))) if label else 0
-        arena_ref = self.add(ARENA, struct.pack("II", *self.pair(arena))) if arena else 0
-        key = [self.stack(stack), self.type_ref(type), label_ref, arena_ref]
+        key = [self.stack(stack), self.type_ref(type), label_ref, self.arena(arena)]
         key += [int(sample or self.sample), size_class(size), 0, int(array)]
-        at_peak = [peak, peak * size, peak * size]
-        own = [calls, calls * size, freed, freed * size, int(temporary), 1, 0, 0]
-        rest = [peak, 0, 0, 0, 0, 0, int(lifetime), 0]
+        at_peak = [peak, peak * size, most * size]
+        own = [calls, calls * size, freed, freed * size + int(unmapped), int(temporary), int(epoch), 0, 0]
+        rest = [most, 0, 0, 0, 0, 0, int(lifetime), 0]
         self.add(BUCKET, struct.pack("8I19Q", *key, *at_peak, *own, *rest))
 
     def contents(self):
-        header = struct.pack("8sIIQ", b"\x89MPROF\r\n", 1, HEADER_BYTES, HEADER_BYTES + len(self.body))
+        header = struct.pack("8sIIQ", b"\x89MPROF\r\n", self.version, HEADER_BYTES, HEADER_BYTES + len(self.body))
         header += struct.pack("IIQQQIIQ", self.flags, self.pid, 1, 1, self.sample, self.command, 0, 5000)
+        header += struct.pack("6Q", 0, 0, self.idle, 0, 0, self.rss)
         header = header.ljust(128, b"\0") + struct.pack("QQQ", 1, 2000, 1)
         header = header.ljust(192, b"\0") + encode(self.warning)
         return header.ljust(HEADER_BYTES, b"\0") + self.body

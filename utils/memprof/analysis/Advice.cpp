@@ -2,6 +2,7 @@
 
 #include "analysis/Advice.h"
 
+#include "analysis/Mappings.h"
 #include "text/Names.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -102,20 +103,23 @@ std::optional<Finding> findRegrowth(const SiteBlocks &Blocks) {
     const uint64_t Outgrown =
         std::min(Freed.Calls, High->second.Allocated.Calls);
     Calls = saturatingAdd(Calls, Outgrown);
-    Found.OutgrownBytes =
-        saturatingAdd(Found.OutgrownBytes, Outgrown * meanSize(Freed));
+    // Parts of live mappings are among the freed bytes.
+    const uint64_t Each =
+        std::min(meanSize(Freed), format::largestSizeIn(Low->first));
+    Found.OutgrownBytes = saturatingAdd(Found.OutgrownBytes, Outgrown * Each);
   }
   if (Calls < MinRegrowthCalls)
     return std::nullopt;
   return Finding{Found, Blocks.Type, Blocks.Site, 0, Calls};
 }
 
-std::optional<Finding> findTemporaries(const SiteBlocks &Blocks) {
+std::optional<Finding> findTemporaries(const SiteBlocks &Blocks,
+                                       bool AreMappings) {
   const Counts &Sum = Blocks.Sum;
   if (Sum.Temporaries < std::max(MinTemporaries, Sum.Allocated.Calls / 4))
     return std::nullopt;
-  return Finding{Temporaries{meanSize(Sum.Allocated)}, Blocks.Type, Blocks.Site,
-                 0, Sum.Temporaries};
+  return Finding{Temporaries{meanSize(Sum.Allocated), AreMappings}, Blocks.Type,
+                 Blocks.Site, 0, Sum.Temporaries};
 }
 
 /// What glibc takes for a block: an 8-byte header, in steps of 16, at least 32.
@@ -184,11 +188,18 @@ private:
   std::vector<Use> Uses;
 };
 
+/// Its size and layout are the file's, and no other mapping can stand in for
+/// it.
+bool mapsFile(const Profile &P, const Record &R) {
+  return P.Allocators[R.Allocator].isMappings() &&
+         mappingKindOf(P, R) == MappingKind::File;
+}
+
 template <class Visitor> void forEachSite(const Selection &S, Visitor Visit) {
   const std::vector<LibraryCall> Calls = classifyStacks(S.profile());
   std::vector<std::tuple<LocationId, TypeId, const Record *>> Sorted;
   for (const Record *R : S.records())
-    if (R->Stack != EmptyStack)
+    if (R->Stack != EmptyStack && !mapsFile(S.profile(), *R))
       Sorted.emplace_back(S.siteOf(*R), R->Type, R);
   std::ranges::sort(Sorted);
 
@@ -210,8 +221,7 @@ template <class Visitor> void forEachSite(const Selection &S, Visitor Visit) {
 
 std::vector<Finding> findSavings(const Selection &S) {
   const Profile &P = S.profile();
-  const bool OnGlibcHeap = P.Run.GlibcHeap && !S.records().empty() &&
-                           S.records().front()->Allocator == HeapAllocator;
+  const bool OnGlibcHeap = P.Run.GlibcHeap && S.isOfHeap();
   std::vector<Finding> Findings;
   const auto Add = [&](std::optional<Finding> Found) {
     if (Found)
@@ -224,7 +234,7 @@ std::vector<Finding> findSavings(const Selection &S) {
     Layouts.add(Blocks);
     // A block that `realloc` outgrows is a temporary too; it is saved once.
     std::optional<Finding> Grown = findRegrowth(Blocks);
-    std::optional<Finding> Brief = findTemporaries(Blocks);
+    std::optional<Finding> Brief = findTemporaries(Blocks, S.isOfMappings());
     Add(Grown && !(Brief && Brief->SavedCalls > 2 * Grown->SavedCalls) ? Grown
                                                                        : Brief);
     if (OnGlibcHeap)

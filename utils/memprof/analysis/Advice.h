@@ -26,6 +26,7 @@ struct Regrowth {
 /// Blocks are freed before their thread allocates again.
 struct Temporaries {
   uint64_t MeanSize = 0;
+  bool AreMappings = false;
 };
 
 /// Blocks are so small that the allocator's header and rounding weigh.

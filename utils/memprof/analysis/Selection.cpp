@@ -86,24 +86,31 @@ Counts sumOf(const RecordList &Records) {
 
 std::vector<AllocatorId> findAllocators(const Profile &P,
                                         const std::string &Glob) {
-  // Arenas live in the heap, so a glob must not pick both.
+  // Arenas lie in the heap or in mappings, so a glob must not pick those too.
   if (Glob == P.Allocators[HeapAllocator].Name)
     return {HeapAllocator};
   std::vector<AllocatorId> Found;
   for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id)
-    if (matches(Glob, P.Allocators[Id].Name))
+    if (const Allocator &A = P.Allocators[Id];
+        A.isMappings() ? Glob == A.Name : matches(Glob, A.Name))
       Found.push_back(Id);
   return Found;
 }
 
+bool peakedWithHeap(const Profile &P, std::span<const AllocatorId> Allocators) {
+  return std::ranges::any_of(Allocators, [&](AllocatorId Id) {
+    return P.Allocators[Id].PeakedWithHeap;
+  });
+}
+
 Selection::Selection(const Profile &P, const SelectionOptions &Options)
-    : P(P), Options(Options) {
+    : P(P), Options(Options), Allocators(findAllocators(P, Options.Allocator)) {
   const std::vector<bool> Types = chooseTypes(), Stacks = chooseStacks(),
                           LabelSets = chooseLabelSets(),
-                          Allocators = chooseAllocators();
+                          Owners = chooseAllocators();
   for (const Record &R : P.Records)
     if ((Types[R.Type] || Types[typeOf(R)]) && Stacks[R.Stack] &&
-        LabelSets[R.Labels] && Allocators[R.Allocator])
+        LabelSets[R.Labels] && Owners[R.Allocator])
       Records.push_back(&R);
   Total = sumOf(Records);
 }
@@ -150,10 +157,9 @@ std::vector<bool> Selection::chooseLabelSets() {
 
 std::vector<bool> Selection::chooseAllocators() {
   std::vector<bool> Chosen(P.Allocators.size());
-  const std::vector<AllocatorId> Found = findAllocators(P, Options.Allocator);
-  for (const AllocatorId Id : Found)
+  for (const AllocatorId Id : Allocators)
     Chosen[Id] = true;
-  if (Found.empty())
+  if (Allocators.empty())
     Misses.push_back("no arena matches '" + Options.Allocator + "'");
   return Chosen;
 }

@@ -7,6 +7,7 @@
 #include "model/LibraryFrames.h"
 
 #include <optional>
+#include <span>
 
 namespace mprof {
 
@@ -30,9 +31,12 @@ using RecordList = std::vector<const Record *>;
 
 Counts sumOf(const RecordList &Records);
 
-/// The heap alone, or all the arenas whose name matches.
+/// The heap alone, the mappings alone, or all the arenas whose name matches.
 std::vector<AllocatorId> findAllocators(const Profile &P,
                                         const std::string &Glob);
+
+/// Whether any of them has no peak of its own, so that theirs may be too low.
+bool peakedWithHeap(const Profile &P, std::span<const AllocatorId> Allocators);
 
 /// Some of a profile's records, and the way that the user wants them seen.
 class Selection {
@@ -43,6 +47,12 @@ public:
   const SelectionOptions &options() const { return Options; }
   const RecordList &records() const { return Records; }
   const Counts &total() const { return Total; }
+  const std::vector<AllocatorId> &allocators() const { return Allocators; }
+  bool isOfHeap() const { return Allocators == std::vector{HeapAllocator}; }
+  bool isOfMappings() const {
+    return Allocators.size() == 1 && P.Allocators[Allocators[0]].isMappings();
+  }
+  bool peakMayBeLow() const { return peakedWithHeap(P, Allocators); }
   /// A sentence for each option that matches nothing, as a typo would.
   const std::vector<std::string> &misses() const { return Misses; }
 
@@ -69,6 +79,7 @@ private:
 
   const Profile &P;
   const SelectionOptions &Options;
+  const std::vector<AllocatorId> Allocators;
   RecordList Records;
   Counts Total;
   std::vector<std::string> Misses;

@@ -42,6 +42,11 @@ Wording word(const Regrowth &Found, const Finding & /*F*/, const Type & /*T*/) {
 }
 
 Wording word(const Temporaries &Found, const Finding &F, const Type & /*T*/) {
+  if (Found.AreMappings)
+    return {formatCount(F.SavedCalls, "mapping") + " of about " +
+                formatBytes(Found.MeanSize) +
+                " were unmapped before anything else was allocated.",
+            "Keep one mapping and reuse it."};
   return {formatCount(F.SavedCalls, "block") + " of about " +
               formatBytes(Found.MeanSize) +
               " were freed before anything else was allocated.",
@@ -81,7 +86,7 @@ public:
   }
 
   void write(JsonWriter &Json) const {
-    writeRun(Json, P);
+    writeRun(Json, S);
     Json.array("findings", [&] {
       for (const auto *List : {&OfBytes, &OfCalls})
         for (const Finding &F : shownOf(*List))

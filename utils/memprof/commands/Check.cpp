@@ -67,6 +67,13 @@ public:
       else
         Verdicts.push_back(judge(L, std::nullopt, Records));
     }
+    // A figure that may be too low can fail, but cannot pass.
+    if (S.peakMayBeLow())
+      LeftPeakOpen = std::erase_if(Verdicts, [](const Verdict &V) {
+                       return V.Metric == Metric::Peak && V.passes();
+                     }) != 0;
+    if (LeftPeakOpen && passes())
+      refuseLowPeak();
   }
 
   bool passes() const {
@@ -81,6 +88,8 @@ public:
           "note: ",
           "the program had not exited, so live blocks need not be leaks",
           Style::Bold);
+    if (LeftPeakOpen)
+      Term.paragraph("note: ", "--max-peak was not judged", Style::Bold);
     for (const Verdict &V : Verdicts)
       Term.paragraph(V.passes() ? "ok    " : "FAIL  ", describe(V, Print),
                      V.passes() ? Style::Good : Style::Bad);
@@ -92,7 +101,12 @@ public:
   }
 
   void write(JsonWriter &Json) const {
-    writeRun(Json, P);
+    writeRun(Json, S);
+    Json.array("notes", [&] {
+      for (const Caveat &C : caveatsOf(P, S.allocators()))
+        if (!C.IsWarning)
+          Json.element(C.Text);
+    });
     Json.boolean("passed", passes());
     Json.array("checks", [&] {
       for (const Verdict &V : Verdicts)
@@ -165,6 +179,8 @@ private:
     else
       for (const std::string &Glob : Options.Select.Types)
         Text += (&Glob == Options.Select.Types.data() ? " of " : ", ") + Glob;
+    if (!S.isOfHeap())
+      Text += " in " + Options.Select.Allocator;
     Text += ": " + formatValue(V.value(), V.Metric) + ", ";
     Text.append(V.passes() ? "within" : "over")
         .append(" the limit of ")
@@ -184,8 +200,9 @@ private:
     if (Most > *Options.MaxPeak)
       Term.paragraph(
           "note: ",
-          "--max-peak judges the moment of the heap's peak; at another time, "
-          "some of these blocks may have held " +
+          "--max-peak judges the moment of " +
+              std::string(S.isOfHeap() ? "the heap's" : "the allocator's") +
+              " peak; at another time, some of these blocks may have held " +
               formatBytes(Most),
           Style::Bold);
   }
@@ -214,6 +231,7 @@ private:
   std::vector<Amount> Suppressed; ///< By each rule.
   Amount InPools;
   std::vector<Verdict> Verdicts;
+  bool LeftPeakOpen = false;
 };
 
 } // namespace

@@ -38,15 +38,20 @@ AllocatorId joinAllocators(Profile &P, const std::vector<AllocatorId> &Parts,
   if (Parts.size() == 1)
     return Parts.front();
   const auto Joined = static_cast<AllocatorId>(P.Allocators.size());
-  P.Allocators.push_back({"arenas", P.Strings.emplace_back(Name)});
+  Allocator Sum = {"arenas", P.Strings.emplace_back(Name)};
+  Sum.Parts = Parts.size();
+  Sum.PeakedWithHeap = peakedWithHeap(P, Parts);
+  for (const AllocatorId Id : Parts)
+    Sum.PeakMicros = std::max(Sum.PeakMicros, P.Allocators[Id].PeakMicros);
+  P.Allocators.push_back(std::move(Sum));
   for (Record &R : P.Records)
     if (std::ranges::binary_search(Parts, R.Allocator))
       R.Allocator = Joined;
   return Joined;
 }
 
-void noteCaveats(const Profile &P) {
-  for (const Caveat &C : caveatsOf(P))
+void noteCaveats(const Profile &P, std::span<const AllocatorId> Shown = {}) {
+  for (const Caveat &C : caveatsOf(P, Shown))
     printNote((C.IsWarning ? "warning: " : "note: ") + C.Text);
 }
 
@@ -62,13 +67,15 @@ int runExport(const ExportFormat &Format, const ConvertOptions &Options) {
   const std::vector<AllocatorId> Found =
       requireAllocators(P, Options.AllocatorName);
   // These two show every allocator, each under its own name.
-  if (Format.Write != exportJson && Format.Write != exportTyped)
+  const bool ShowsAll =
+      Format.Write == exportJson || Format.Write == exportTyped;
+  if (!ShowsAll)
     Chosen.Allocator = joinAllocators(P, Found, Options.AllocatorName);
   writeOutput(Options.Output,
               [&](llvm::raw_ostream &Out) { Format.Write(P, Chosen, Out); });
   // JSON has these in fields of its own.
   if (Format.Write != exportJson)
-    noteCaveats(P);
+    noteCaveats(P, {&Chosen.Allocator, ShowsAll ? 0U : 1U});
   return Success;
 }
 

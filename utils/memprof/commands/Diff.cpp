@@ -72,6 +72,9 @@ public:
     for (const std::string &Miss : New.misses())
       if (std::ranges::count(Old.misses(), Miss) != 0)
         printNote("warning: " + Miss);
+    // A new peak that is too low hides growth, and an old one invents it.
+    if (Limit && M == Metric::Peak && (passes() ? New : Old).peakMayBeLow())
+      refuseLowPeak((passes() ? Options.New : Options.Old) + ": ");
   }
 
   bool passes() const {
@@ -104,7 +107,7 @@ public:
                  Old.profile().isEstimated() || New.profile().isEstimated());
     for (const Selection *S : {&Old, &New})
       Json.object(S == &Old ? "old_profile" : "new_profile", [&] {
-        writeRun(Json, S->profile());
+        writeRun(Json, *S);
         Json.object("totals", [&] { writeCounts(Json, S->total()); });
       });
     Json.array("types", [&] {

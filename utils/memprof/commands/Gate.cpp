@@ -3,6 +3,7 @@
 #include "commands/Gate.h"
 
 #include "analysis/Selection.h"
+#include "export/Notes.h"
 #include "text/Failure.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -28,6 +29,11 @@ void requireAllocator(std::initializer_list<const Profile *> Profiles,
       return;
   throw Failure("cannot judge a limit, because no arena matches '" + Glob +
                 "'");
+}
+
+void refuseLowPeak(const std::string &Prefix) {
+  throw Failure(Prefix + "cannot judge a limit on the peak, because " +
+                NoOwnPeak + "; record the program again");
 }
 
 } // namespace mprof

@@ -18,6 +18,9 @@ void requireRecording(const Profile &P, const std::string &Prefix = {});
 void requireAllocator(std::initializer_list<const Profile *> Profiles,
                       const std::string &Glob);
 
+/// For a verdict that would rest on a peak that may be too low.
+[[noreturn]] void refuseLowPeak(const std::string &Prefix = {});
+
 } // namespace mprof
 
 #endif // MEMPROF_TOOL_COMMANDS_GATE_H

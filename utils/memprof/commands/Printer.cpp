@@ -88,15 +88,21 @@ std::string Printer::place(LocationId Id) const {
   return std::string(File) + ':' + std::to_string(Where.Line);
 }
 
-void Printer::printRun() {
+void Printer::printRun(bool ListsAllocators) {
   Term.table({{{"", Column::Name, Style::Bold}, {"", Column::Name}},
               {{{P.Run.Command, '(' + describeState(P.Run) + ')'}}},
               0});
-  printCaveats();
+  printCaveats(ListsAllocators ? caveatsOf(P) : caveatsOf(P, S.allocators()),
+               {});
 }
 
 void Printer::printCaveats(const std::string &Prefix) {
-  for (const Caveat &C : caveatsOf(P))
+  printCaveats(caveatsOf(P, S.allocators()), Prefix);
+}
+
+void Printer::printCaveats(const std::vector<Caveat> &All,
+                           const std::string &Prefix) {
+  for (const Caveat &C : All)
     Term.paragraph(C.IsWarning ? "warning: " : "note: ", Prefix + C.Text,
                    C.IsWarning ? Style::Bad : Style::Bold);
 }

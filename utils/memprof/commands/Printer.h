@@ -31,8 +31,9 @@ public:
   /// `file:line`. An absolute path loses the folders that it does not need.
   std::string place(LocationId Id) const;
 
-  /// The command and how far it got, and then the caveats.
-  void printRun();
+  /// The command and how far it got, and then the caveats. An answer that
+  /// lists the other allocators needs no caveat that they are left out.
+  void printRun(bool ListsAllocators = false);
   void printCaveats(const std::string &Prefix = {});
   void printFrames(StackId Node);
   /// Shares are of `Whole`.
@@ -41,6 +42,7 @@ public:
   void printLayout(TypeId Id);
 
 private:
+  void printCaveats(const std::vector<Caveat> &All, const std::string &Prefix);
   std::string typeNames(const Group &G) const;
   std::vector<std::string> describe(const Group &G, Dimension By) const;
   void printTable(const Ranking &R, const Counts &Whole);

@@ -1,5 +1,6 @@
 //===- Report.cpp - What owns the peak, what leaked, what churns ----------===//
 
+#include "analysis/Mappings.h"
 #include "commands/Inputs.h"
 #include "commands/Printer.h"
 #include "export/JsonParts.h"
@@ -24,18 +25,23 @@ public:
         PoolBytes = saturatingAdd(PoolBytes, R->Figures.live().Bytes);
       if (R->Type != UnknownType)
         TypedBytes = saturatingAdd(TypedBytes, R->Figures.Allocated.Bytes);
-      else if (!IsPool)
+      else if (!IsPool && !S.isOfMappings())
         Untyped.push_back(R);
     }
   }
 
   void print(Terminal &Term) const {
     Printer Print(Term, S, Options.Display);
-    Print.printRun();
+    const bool IsWhole = isOverview() && !Options.Select.filters();
+    Print.printRun(/*ListsAllocators=*/IsWhole && S.isOfHeap());
     printSummary(Term);
+    if (IsWhole && (S.isOfHeap() || S.allocators().size() != 1))
+      printAllocators(Term);
     if (S.records().empty())
       return;
     for (const Dimension By : dimensions()) {
+      if (By == Dimension::Type && isOverview() && !hasTypes())
+        continue;
       const Ranking R = rankBy(By);
       Print.printRanking(titleOf(R), R, S.total());
       // Whoever asks about one type wants to see inside it.
@@ -50,14 +56,12 @@ public:
     if (!Untyped.empty())
       Print.printRanking("Largest sites without a type", untypedSites(),
                          S.total());
-    if (!Options.Select.filters()) {
-      printArenas(Term);
+    if (IsWhole)
       printCounters(Term);
-    }
   }
 
   void write(JsonWriter &Json) const {
-    writeRun(Json, P);
+    writeRun(Json, S);
     Json.text("sort", infoOf(Options.Order).Name);
     Json.object("totals", [&] {
       writeCounts(Json, S.total());
@@ -78,7 +82,12 @@ public:
 private:
   bool isOverview() const { return Options.By.empty(); }
 
+  /// Mappings seldom have any, and that is no failure to report.
+  bool hasTypes() const { return !S.isOfMappings() || TypedBytes != 0; }
+
   std::vector<Dimension> dimensions() const {
+    if (isOverview() && S.isOfMappings())
+      return {Dimension::Label, Dimension::Type, Dimension::Stack};
     if (isOverview())
       return {Dimension::Type, Dimension::Stack};
     std::vector<Dimension> Distinct;
@@ -102,19 +111,28 @@ private:
                 Options.Display.Top.value_or(UntypedSitesShown));
   }
 
+  /// When the selection held its figure at the peak.
+  std::string describePeakMoment() const {
+    if (S.allocators().size() != 1)
+      return {};
+    const AllocatorId Id = S.peakMayBeLow() ? HeapAllocator : S.allocators()[0];
+    if (Options.Select.filters() || S.peakMayBeLow())
+      return ", when " +
+             std::string(Id == HeapAllocator ? "the heap"
+                                             : P.Allocators[Id].Name) +
+             " peaked at " + formatBytes(P.totals(Id).AtPeak.Bytes);
+    return P.Run.Merged
+               ? ""
+               : ", after " + formatMicros(P.Allocators[Id].PeakMicros);
+  }
+
   void printSummary(Terminal &Term) const {
     const auto Line = [&](const char *Lead, const std::string &Text) {
       Term.paragraph(Lead, Text, Style::Bold);
     };
     const Counts &Sum = S.total();
-    const bool IsHeap = Options.Select.Allocator == P.Allocators[0].Name;
-    std::string Peak = formatBlocks(Sum.AtPeak);
-    if (Options.Select.filters() || !IsHeap)
-      Peak +=
-          ", when the heap peaked at " + formatBytes(P.totals().AtPeak.Bytes);
-    else if (!P.Run.Merged)
-      Peak += ", after " + formatMicros(P.Run.PeakMicros);
-    std::string Live = formatBlocks(Sum.live());
+    const char *Noun = S.isOfMappings() ? "mapping" : "block";
+    std::string Live = formatBlocks(Sum.live(), Noun);
     if (P.Run.Finished)
       Live += " at exit";
     if (PoolBytes != 0)
@@ -123,53 +141,72 @@ private:
               " kept by the standard libraries";
 
     Term.blankLine();
-    if (!IsHeap)
-      Line("Arena      ", Options.Select.Allocator);
-    Line("Peak       ", Peak);
+    if (!S.isOfHeap())
+      Line("Allocator  ", Options.Select.Allocator);
+    Line("Peak       ", formatBlocks(Sum.AtPeak, Noun) + describePeakMoment());
+    if (P.Run.System.MaxRss != 0 && !Options.Select.filters())
+      Line("Resident   ",
+           formatBytes(P.Run.System.MaxRss) + " at most, in the " +
+               (P.Run.Merged ? "largest" : "whole") + " process");
     Line("Live       ", Live);
     Line("Allocated  ", formatBlocks(Sum.Allocated, "call") + ", " +
                             formatCount(Sum.Temporaries) + " temporary");
-    if (Sum.Allocated.Bytes != 0)
+    if (Sum.Allocated.Bytes != 0 && hasTypes())
       Line("Typed      ", formatShare(TypedBytes, Sum.Allocated.Bytes) +
                               " of the bytes allocated");
   }
 
-  std::vector<Counts> sumByAllocator() const {
-    std::vector<Counts> Sums(P.Allocators.size());
-    for (const Record &R : P.Records)
-      Sums[R.Allocator] += R.Figures;
-    return Sums;
-  }
-
   void writeArenas(JsonWriter &Json) const {
-    const std::vector<Counts> Sums = sumByAllocator();
+    const std::vector<Counts> Sums = P.totalsByAllocator();
     Json.array("arenas", [&] {
       for (AllocatorId Id = 1; Id < Sums.size(); ++Id)
-        Json.element([&] {
-          Json.text("name", P.Allocators[Id].Name);
-          Json.text("kind", P.Allocators[Id].Kind);
-          writeCounts(Json, Sums[Id]);
-        });
+        Json.element([&] { writeAllocator(Json, P, Id, Sums[Id]); });
     });
   }
 
-  void printArenas(Terminal &Term) const {
-    if (P.Allocators.size() == 1)
+  static Row allocatorRow(const Counts &Sum, std::string_view Kind,
+                          std::string_view Name) {
+    return {{formatBytes(Sum.AtPeak.Bytes), formatBytes(Sum.Allocated.Bytes),
+             formatBytes(Sum.live().Bytes), formatCount(Sum.Allocated.Calls),
+             std::string(Kind), std::string(Name)}};
+  }
+
+  void printAllocators(Terminal &Term) const {
+    const std::vector<Counts> Sums = P.totalsByAllocator();
+    std::vector<AllocatorId> Others;
+    for (AllocatorId Id = 1; Id < Sums.size(); ++Id)
+      if (!P.Allocators[Id].isMappings() || Sums[Id].Allocated.Calls != 0)
+        Others.push_back(Id);
+    if (Others.empty())
       return;
-    const std::vector<Counts> Sums = sumByAllocator();
-    Table T = {{{"ALLOCATED"},
+    std::ranges::stable_sort(Others, std::greater(), [&](AllocatorId Id) {
+      return Sums[Id].AtPeak.Bytes;
+    });
+
+    Table T = {{{"PEAK", Column::Figure, Style::Bold},
+                {"ALLOCATED", Column::Optional},
                 {"LIVE", Column::Optional},
                 {"CALLS", Column::Optional},
                 {"KIND", Column::Name},
                 {"NAME", Column::Name, Style::Name}}};
-    for (AllocatorId Id = 1; Id < Sums.size(); ++Id)
-      T.Rows.push_back({{formatBytes(Sums[Id].Allocated.Bytes),
-                         formatBytes(Sums[Id].live().Bytes),
-                         formatCount(Sums[Id].Allocated.Calls),
-                         std::string(P.Allocators[Id].Kind),
-                         std::string(P.Allocators[Id].Name)}});
-    Term.heading("Arenas (look inside one with --allocator NAME)");
+    const auto Shown = firstOf(Others, Options.Display.rows());
+    for (const AllocatorId Id : Shown) {
+      const Allocator &A = P.Allocators[Id];
+      T.Rows.push_back(allocatorRow(Sums[Id], A.Kind, A.Name));
+      if (A.PeakedWithHeap)
+        T.Rows.back().Cells.front().insert(0, ">= ");
+      if (A.isMappings())
+        for (const MappingShare &Share : splitMappings(P))
+          T.Rows.push_back(allocatorRow(
+              Share.Sum, "", "of which " + std::string(Share.name())));
+    }
+    Term.heading("Other allocators (look inside one with --allocator NAME)");
     Term.table(std::move(T));
+    if (const size_t Rest = Others.size() - Shown.size())
+      Term.line("... " + formatCount(Rest, "more allocator"), Style::Dim, 2);
+    Term.paragraph("  ", whyNoTotal(P), Style::Plain, Style::Dim);
+    if (peakedWithHeap(P, Shown))
+      Term.paragraph("  >= ", NoOwnPeak, Style::Dim, Style::Dim);
   }
 
   void printCounters(Terminal &Term) const {

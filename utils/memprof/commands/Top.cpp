@@ -104,7 +104,7 @@ public:
       Json.difference("total_growth_bytes", Sum.live().Bytes,
                       AtFirst.live().Bytes);
     };
-    writeRun(Json, P);
+    writeRun(Json, S);
     Json.object("totals",
                 [&] { WriteFigures(Now.Total, Last.Total, First.Total); });
     Json.array("types", [&] {
@@ -120,7 +120,10 @@ public:
 private:
   size_t rowsToShow(bool Redraws) const {
     // The command, the titles, the total and the cursor; a caveat may wrap.
-    const size_t Taken = 5 + 2 * caveatsOf(P).size() + S.misses().size();
+    constexpr size_t CaveatWidth = 64;
+    size_t Taken = 5 + S.misses().size();
+    for (const Caveat &C : caveatsOf(P, S.allocators()))
+      Taken += std::max<size_t>(2, C.Text.size() / CaveatWidth + 1);
     const size_t Height = Redraws ? terminalHeight(STDOUT_FILENO) : 0;
     return Options.Display.Top.value_or(
         Height > Taken ? Height - Taken : Options.Display.rows());

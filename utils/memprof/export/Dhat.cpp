@@ -149,7 +149,8 @@ void exportDhat(const Profile &P, const ExportOptions &Options,
   Out << R"({"dhatFileVersion":2,"mode":)" << quoteJson(Mode)
       << R"(,"verb":"Allocated","bklt":true,"bkacc":false,)" << '\n'
       << R"("tu":"\u00b5s","Mtu":"s","tuth":)" << ShortLifeMicros << R"(,"tg":)"
-      << P.Run.PeakMicros << R"(,"te":)" << End << ",\n"
+      << P.Allocators[Options.Allocator].PeakMicros << R"(,"te":)" << End
+      << ",\n"
       << R"("cmd":)" << quoteJson(printable(P.Run.Command)) << R"(,"pid":)"
       << P.Run.Pid << ",\n\"notes\":[";
   writeStrings(exportNotes(P, Options.Allocator), Out);

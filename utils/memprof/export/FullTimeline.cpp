@@ -44,13 +44,13 @@ TimelinePoint cappedAt(TimelinePoint Point, uint64_t PeakBytes) {
 } // namespace
 
 FullTimeline fullTimeline(const Profile &P, AllocatorId Allocator) {
+  const mprof::Allocator &Own = P.Allocators[Allocator];
   const TimelinePoint Peak =
-      pointOf(P, Allocator, Metric::Peak, P.Run.PeakMicros);
+      pointOf(P, Allocator, Metric::Peak, Own.PeakMicros);
 
   std::vector<TimelinePoint> Points(1);
-  if (Allocator == HeapAllocator)
-    for (const TimelinePoint &Point : P.Timeline)
-      Points.push_back(cappedAt(Point, Peak.LiveBytes));
+  for (const TimelinePoint &Point : Own.Timeline)
+    Points.push_back(cappedAt(Point, Peak.LiveBytes));
 
   const auto Place = Points.insert(
       std::ranges::upper_bound(Points, Peak.Micros, {}, &TimelinePoint::Micros),

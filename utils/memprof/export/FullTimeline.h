@@ -10,10 +10,10 @@ namespace mprof {
 /// The recorded points, with the empty start, the peak and the end added.
 struct FullTimeline {
   std::vector<TimelinePoint> Points; ///< Oldest first. The last is the end.
-  size_t Peak = 0;                   ///< The index of the heap's peak.
+  size_t Peak = 0;                   ///< The index of the peak.
 };
 
-/// An arena, or a merged profile, has just the three added points.
+/// Where none were recorded, as in a merged profile, it has just those three.
 FullTimeline fullTimeline(const Profile &P, AllocatorId Allocator);
 
 } // namespace mprof

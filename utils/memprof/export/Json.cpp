@@ -56,8 +56,8 @@ void writeRecords(JsonWriter &Json, const Profile &P) {
   }
 }
 
-void writeTimeline(JsonWriter &Json, const Profile &P) {
-  for (const TimelinePoint &Point : P.Timeline)
+void writeTimeline(JsonWriter &Json, const Profile &P, AllocatorId Of) {
+  for (const TimelinePoint &Point : P.Allocators[Of].Timeline)
     Json.element([&] {
       Json.number("time_us", Point.Micros);
       Json.number("live_bytes", Point.LiveBytes);
@@ -85,21 +85,22 @@ void exportJson(const Profile &P, const ExportOptions & /*Options*/,
     Json.number("free_bytes", Heap.Freed.Bytes);
     Json.number("peak_bytes", Heap.AtPeak.Bytes);
   });
-  Json.number("peak_time_us", P.Run.PeakMicros);
+  Json.number("peak_time_us", P.Allocators[HeapAllocator].PeakMicros);
   Json.array("records", [&] { writeRecords(Json, P); });
   Json.array("types", [&] {
     for (const Type &T : std::span(P.Types).subspan(1))
       Json.element([&] { writeType(Json, P, T); });
   });
   Json.array("allocators", [&] {
-    for (const Allocator &A : P.Allocators)
+    const std::vector<Counts> Sums = P.totalsByAllocator();
+    for (AllocatorId Id = 0; Id < Sums.size(); ++Id)
       Json.element([&] {
-        Json.text("name", A.Name);
-        Json.text("kind", A.Kind);
+        writeAllocator(Json, P, Id, Sums[Id]);
+        Json.array("timeline", [&] { writeTimeline(Json, P, Id); });
       });
   });
   writeCounters(Json, P);
-  Json.array("timeline", [&] { writeTimeline(Json, P); });
+  Json.array("timeline", [&] { writeTimeline(Json, P, HeapAllocator); });
 }
 
 } // namespace mprof

@@ -2,6 +2,8 @@
 
 #include "export/JsonParts.h"
 
+#include "analysis/Mappings.h"
+#include "analysis/ResidentSet.h"
 #include "model/Layout.h"
 #include "text/Names.h"
 #include "text/Text.h"
@@ -28,9 +30,40 @@ void writeRun(JsonWriter &Json, const Profile &P) {
   Json.boolean("snapshot", P.Run.Snapshot);
   Json.boolean("merged", P.Run.Merged);
   Json.number("duration_us", P.Run.DurationMicros);
+  if (P.Run.System.MaxRss == 0)
+    Json.null("max_rss_bytes");
+  else
+    Json.number("max_rss_bytes", P.Run.System.MaxRss);
+  Json.number("unexplained_rss_bytes", findResidentGaps(P).Unexplained);
   Json.array("warnings", [&] {
     for (const std::string &Warning : P.Warnings)
       Json.element(Warning);
+  });
+}
+
+void writeRun(JsonWriter &Json, const Selection &S) {
+  writeRun(Json, S.profile());
+  Json.boolean("peak_is_sum",
+               S.profile().Run.Merged || S.allocators().size() > 1);
+  Json.boolean("peaked_with_heap", S.peakMayBeLow());
+}
+
+void writeAllocator(JsonWriter &Json, const Profile &P, AllocatorId Id,
+                    const Counts &Sum) {
+  const Allocator &A = P.Allocators[Id];
+  Json.text("name", A.Name);
+  Json.text("kind", A.Kind);
+  writeCounts(Json, Sum);
+  Json.number("peak_time_us", A.PeakMicros);
+  Json.boolean("peaked_with_heap", A.PeakedWithHeap);
+  if (!A.isMappings())
+    return;
+  Json.array("mappings", [&] {
+    for (const MappingShare &Share : splitMappings(P))
+      Json.element([&] {
+        Json.text(format::MappingLabel, Share.name());
+        writeCounts(Json, Share.Sum);
+      });
   });
 }
 

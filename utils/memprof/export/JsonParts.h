@@ -7,15 +7,20 @@
 #ifndef MEMPROF_TOOL_EXPORT_JSONPARTS_H
 #define MEMPROF_TOOL_EXPORT_JSONPARTS_H
 
-#include "model/Profile.h"
+#include "analysis/Selection.h"
 #include "text/JsonWriter.h"
 
 #include <span>
 
 namespace mprof {
 
-/// The command, how the run ended, sampling and warnings.
+/// The command, how the run ended, sampling, the resident set and warnings.
 void writeRun(JsonWriter &Json, const Profile &P);
+/// The same, and what kind of figure the selection's peak is.
+void writeRun(JsonWriter &Json, const Selection &S);
+/// `Sum` is of all its records.
+void writeAllocator(JsonWriter &Json, const Profile &P, AllocatorId Id,
+                    const Counts &Sum);
 void writeCounts(JsonWriter &Json, const Counts &C);
 /// `type` and `type_size`.
 void writeTypeName(JsonWriter &Json, const Type &T);

@@ -5,6 +5,8 @@
 
 #include "model/Profile.h"
 
+#include <span>
+
 namespace mprof {
 
 /// What a reader must know to trust the figures: that they are estimates, that
@@ -13,11 +15,22 @@ struct Caveat {
   std::string Text;
   bool IsWarning = false;
 };
-std::vector<Caveat> caveatsOf(const Profile &P);
+/// `Shown` are the allocators that the figures are of; none, if all are listed.
+std::vector<Caveat> caveatsOf(const Profile &P,
+                              std::span<const AllocatorId> Shown = {});
+
+/// Why a version 1 arena's peak cannot be trusted.
+inline constexpr char NoOwnPeak[] =
+    "a version 1 profile has what an arena held when the heap peaked, which "
+    "may be less than its own peak";
+
+/// Why a list of these allocators has no total. Empty for the heap alone.
+std::string whyNoTotal(const Profile &P);
 
 /// Printable sentences: the caveats that are not warnings, and the state of the
 /// run. There are none for one exact and finished run.
-std::vector<std::string> runNotes(const Profile &P);
+std::vector<std::string> runNotes(const Profile &P,
+                                  std::span<const AllocatorId> Shown = {});
 
 /// The same, which allocator is shown unless it is the heap, and the warnings.
 std::vector<std::string> exportNotes(const Profile &P, AllocatorId Allocator);

@@ -67,7 +67,8 @@ format::Header takeHeader(Cursor &In, const std::string &Name) {
 
   format::Header Header = {};
   Bytes.copy(reinterpret_cast<char *>(&Header), sizeof Header);
-  if (Header.Version == __builtin_bswap32(format::Version))
+  if (Header.Version != 0 &&
+      __builtin_bswap32(Header.Version) <= format::Version)
     throw Failure(Name, "written on a machine of the other byte order");
   if (Header.Version > format::Version)
     throw Failure(Name, "the profile has format version " +

@@ -46,28 +46,18 @@ bool isPlausible(format::Amount Allocated, uint32_t SizeClass) {
   return static_cast<double>(Allocated.Bytes) <= (Calls + 1024) * Largest * 1.5;
 }
 
-/// The runtime notes a peak only when it ends; see format::Peak.
-void settlePeak(Profile &P, const format::Peak &Noted) {
-  const Counts Heap = P.totals();
-  const uint64_t Live = Heap.live().Bytes;
-  if (Live < Heap.AtPeak.Bytes ||
-      (Live == Heap.AtPeak.Bytes && Noted.HoldsTies))
-    return;
-  P.Run.PeakMicros = P.Run.DurationMicros;
-  const auto PeakNow = [](Counts &C) {
-    C.AtPeak = C.live();
-    if (C.Maximum.Bytes < C.AtPeak.Bytes)
-      C.Maximum = C.AtPeak;
-  };
-  for (Record &R : P.Records)
-    PeakNow(R.Figures);
-  std::ranges::for_each(P.Samples, PeakNow);
+void peakNow(Counts &C) {
+  C.AtPeak = C.live();
+  if (C.Maximum.Bytes < C.AtPeak.Bytes)
+    C.Maximum = C.AtPeak;
 }
 
 } // namespace
 
 RecordParser::RecordParser(const format::Header &Header, uint64_t RecordBytes)
-    : Header(Header) {
+    : Header(Header), Heap{HeapAllocator, Header.Peak.Epoch},
+      HoldsTies{Header.Peak.HoldsTies != 0} {
+  Builder.allocator(HeapAllocator).PeakMicros = Header.Peak.Micros;
   Builder.reserveRecords(
       std::min(RecordBytes / sizeof(format::Bucket), MaxReservedRecords));
 }
@@ -123,12 +113,40 @@ bool RecordParser::addType(uint64_t Self, std::string_view Bytes) {
   return true;
 }
 
+bool RecordParser::addArena(uint64_t Self, std::string_view Bytes) {
+  format::Arena A = {{}, 0, 0, format::PeakedWithHeap, Header.Peak};
+  const size_t Length =
+      Header.Version == 1 ? offsetof(format::Arena, Flags) : sizeof A;
+  if (Bytes.size() < Length)
+    return false;
+  Bytes.copy(reinterpret_cast<char *>(&A), Length);
+
+  const AllocatorId Id =
+      Builder.addArena(resolve(Strings, A.Kind), resolve(Strings, A.Name));
+  Arenas.add(Self, {Id, A.Peak.Epoch});
+  HoldsTies.resize(Builder.profile().Allocators.size());
+  HoldsTies[Id] = A.Peak.HoldsTies != 0;
+  Allocator &Added = Builder.allocator(Id);
+  Added.PeakMicros = A.Peak.Micros;
+  Added.PeakedWithHeap |= (A.Flags & format::PeakedWithHeap) != 0;
+  return true;
+}
+
+const RecordParser::ArenaEntry *
+RecordParser::findAllocator(format::Ref Arena) const {
+  return Arena == 0 ? &Heap : Arenas.find(Arena);
+}
+
 bool RecordParser::addTimeline(std::string_view Bytes) {
   format::Timeline T = {};
   if (!take(Bytes, T) || T.Count > Bytes.size() / sizeof(format::TimelinePoint))
     return false;
-  for (uint32_t Taken = 0; Taken < T.Count; ++Taken)
-    take(Bytes, Points.emplace_back());
+  const ArenaEntry *Owner = findAllocator(T.Arena);
+  if (!Owner)
+    return false;
+  format::TimelinePoint Point = {};
+  for (uint32_t Taken = 0; Taken < T.Count && take(Bytes, Point); ++Taken)
+    Points.emplace_back(Owner->Id, Point);
   return true;
 }
 
@@ -136,19 +154,20 @@ bool RecordParser::addBucket(const format::Bucket &B) {
   if (!isPlausible(B.Own.Allocated, B.Key.SizeClass))
     return false;
   // Without its arena, the bucket would count towards the heap.
-  if (B.Key.Arena != 0 && !Arenas.find(B.Key.Arena))
+  const ArenaEntry *Owner = findAllocator(B.Key.Arena);
+  if (!Owner)
     return false;
   const RecordKey Key = {resolve(Stacks, B.Key.Stack),
                          resolve(Types, B.Key.Type),
                          resolveLabels(B.Key.Labels),
-                         resolve(Arenas, B.Key.Arena),
+                         Owner->Id,
                          std::max(B.Key.SampleBytes, 1U),
                          B.Key.SizeClass,
                          B.Key.Overhead,
                          B.Key.IsArray != 0};
   Builder.addRecord(Key, {toAmount(B.Own.Allocated),
                           toAmount(B.Own.Allocated - format::liveIn(B)),
-                          toAmount(format::atNotedPeak(B, Header.Peak.Epoch)),
+                          toAmount(format::atNotedPeak(B, Owner->Epoch)),
                           toAmount(format::maximumOf(B)), B.Own.Temporaries,
                           format::lifetimeMicros(B, Header.LatestMicros)});
   return true;
@@ -187,10 +206,7 @@ bool RecordParser::tryParse(Kind K, uint64_t Self, std::string_view Bytes) {
                         HasNext ? L.Next : 0});
     });
   case Kind::Arena:
-    return parseAs<format::Arena>(Bytes, [&](const format::Arena &A) {
-      Arenas.add(Self, Builder.addArena(resolve(Strings, A.Kind),
-                                        resolve(Strings, A.Name)));
-    });
+    return addArena(Self, Bytes);
   case Kind::Counter:
     return parseAs<format::Counter>(Bytes, [&](const format::Counter &C) {
       Builder.addCounter(resolve(Strings, C.Name), C.Count);
@@ -216,7 +232,6 @@ void RecordParser::addHeader() {
                    Header.RunId,
                    Header.StartUnixMicros,
                    Header.LatestMicros,
-                   Header.Peak.Micros,
                    Header.SampleBytes,
                    (Header.Flags & format::Finished) != 0,
                    (Header.Flags & format::GlibcHeap) != 0,
@@ -226,6 +241,9 @@ void RecordParser::addHeader() {
                    (Header.Flags & (format::Incomplete | format::LacksChild)) !=
                        0,
                    Header.System};
+  // There it is a sum, which counts shared pages many times.
+  if (Header.Version == 1 && (Header.Flags & format::Merged))
+    Builder.run().System.MaxRss = 0;
 
   std::string_view Lines(Header.Warnings,
                          strnlen(Header.Warnings, sizeof Header.Warnings));
@@ -236,22 +254,45 @@ void RecordParser::addHeader() {
   }
 }
 
+/// The runtime notes a peak only when it ends; see format::Peak.
+void RecordParser::settlePeaks(Profile &P) const {
+  const std::vector<Counts> Sums = P.totalsByAllocator();
+  std::vector<bool> IsNow(Sums.size());
+  for (AllocatorId Id = 0; Id < Sums.size(); ++Id) {
+    const uint64_t Live = Sums[Id].live().Bytes, Noted = Sums[Id].AtPeak.Bytes;
+    // Whoever rewrote a version 1 arena has settled it already.
+    if (P.Allocators[Id].PeakedWithHeap)
+      IsNow[Id] = Header.Version == 1 && IsNow[HeapAllocator];
+    else
+      IsNow[Id] = Live > Noted || (Live == Noted && !HoldsTies[Id]);
+    if (IsNow[Id])
+      P.Allocators[Id].PeakMicros = P.Run.DurationMicros;
+  }
+  for (Record &R : P.Records) {
+    if (!IsNow[R.Allocator])
+      continue;
+    peakNow(R.Figures);
+    if (R.SampleBytes > 1)
+      peakNow(P.Samples[R.SampleIndex]);
+  }
+}
+
 Profile RecordParser::finish() {
   addHeader();
-  for (const format::TimelinePoint &Point : Points) {
+  for (const auto &[Owner, Point] : Points) {
     TimelinePoint Parsed = {Point.Micros, Point.LiveBytes, {}};
     // A running program's point may name a type that is newer than our header.
     for (uint32_t At = 0; At < format::TimelinePoint::TypeCount; ++At)
       Parsed.Types.push_back(
           {Types.lookup(Point.Types[At]), Point.TypeBytes[At]});
-    Builder.addTimelinePoint(std::move(Parsed));
+    Builder.addTimelinePoint(std::move(Parsed), Owner);
   }
   if (Flaws != 0)
     Builder.addWarning("the profile is damaged in " +
                        formatCount(Flaws, "place") +
                        "; blocks, types or frames are missing");
   Profile P = Builder.finish();
-  settlePeak(P, Header.Peak);
+  settlePeaks(P);
   return P;
 }
 

@@ -26,6 +26,11 @@ private:
     format::Ref Next = 0;
   };
 
+  struct ArenaEntry {
+    AllocatorId Id = HeapAllocator;
+    uint64_t Epoch = 0; ///< The one that its buckets are read at.
+  };
+
   /// Counts a reference to anything but an earlier record of the right kind as
   /// damage, and takes it as none.
   template <class Value>
@@ -36,9 +41,13 @@ private:
   bool tryParse(format::Kind Kind, uint64_t Self, std::string_view Bytes);
   bool addString(uint64_t Self, std::string_view Bytes);
   bool addType(uint64_t Self, std::string_view Bytes);
+  bool addArena(uint64_t Self, std::string_view Bytes);
   bool addTimeline(std::string_view Bytes);
   bool addBucket(const format::Bucket &B);
+  /// The heap's for none, and null for a bad reference.
+  const ArenaEntry *findAllocator(format::Ref Arena) const;
   void addHeader();
+  void settlePeaks(Profile &P) const;
 
   format::Header Header;
   ProfileBuilder Builder;
@@ -48,9 +57,11 @@ private:
   RefMap<TypeId> Types;
   RefMap<LabelLink> Labels;
   llvm::DenseMap<uint64_t, LabelSetId> LabelSets;
-  RefMap<AllocatorId> Arenas;
+  ArenaEntry Heap;
+  RefMap<ArenaEntry> Arenas;
+  std::vector<bool> HoldsTies; ///< For each allocator; see format::Peak.
   /// Kept until the end, since they may name types that come later.
-  std::vector<format::TimelinePoint> Points;
+  std::vector<std::pair<AllocatorId, format::TimelinePoint>> Points;
   uint64_t Flaws = 0;
   /// How many more labels the sets may hold. Chains share their tails, so
   /// without a limit a file could stand for the square of its size.

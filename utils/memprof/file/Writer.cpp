@@ -3,6 +3,7 @@
 #include "file/Writer.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -15,7 +16,7 @@ namespace {
 using format::Kind;
 using format::Ref;
 
-/// The file has one peak, and every bucket is up to date with it.
+/// Each allocator has one peak, and every bucket is up to date with it.
 constexpr uint64_t OnlyEpoch = 1;
 
 template <class T> std::string_view bytesOf(const T &Value) {
@@ -29,6 +30,12 @@ template <class T> void clear(T &Value) {
 
 format::Amount toFile(const Amount &A) { return {A.Calls, A.Bytes}; }
 
+void notePeak(format::Peak &Peak, const Allocator &Of) {
+  Peak.Epoch = OnlyEpoch;
+  Peak.Micros = Of.PeakMicros;
+  Peak.HoldsTies = 1;
+}
+
 class Writer {
 public:
   explicit Writer(const Profile &P) : P(P) {}
@@ -37,8 +44,10 @@ public:
     const Ref Command = addString(P.Run.Command);
     addStacks();
     addTypes();
-    addLabelsAndArenas();
-    addTimeline();
+    addLabels();
+    addArenas();
+    for (AllocatorId Id = 0; Id < P.Allocators.size(); ++Id)
+      addTimeline(Id);
     for (const Counter &C : P.Counters)
       add(Kind::Counter, format::Counter{{}, addString(C.Name), 0, C.Count});
     for (const std::string &Text : P.Warnings)
@@ -52,7 +61,8 @@ public:
   }
 
 private:
-  template <class T> Ref add(Kind K, T Fixed, std::string_view Rest = {}) {
+  /// `Fixed` is not copied, since a copy need not keep its padding.
+  template <class T> Ref add(Kind K, T &&Fixed, std::string_view Rest = {}) {
     const size_t Begin = Tables.size();
     const uint64_t Bytes =
         llvm::alignTo(sizeof Fixed + Rest.size(), format::RecordAlignment);
@@ -102,7 +112,7 @@ private:
     }
   }
 
-  void addLabelsAndArenas() {
+  void addLabels() {
     for (const LabelSet &Set : P.LabelSets) {
       Ref Next = 0;
       for (const Label &L : Set)
@@ -111,17 +121,26 @@ private:
                 format::Label{{}, Next, addString(L.Key), addString(L.Value)});
       LabelSets.push_back(Next);
     }
-    for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id) {
-      const Allocator &A = P.Allocators[Id];
-      Arenas.push_back(
-          add(Kind::Arena,
-              format::Arena{{}, addString(A.Kind), addString(A.Name)}));
+  }
+
+  void addArenas() {
+    for (const Allocator &A : llvm::drop_begin(P.Allocators)) {
+      format::Arena Written;
+      clear(Written);
+      Written.Kind = addString(A.Kind);
+      Written.Name = addString(A.Name);
+      Written.Flags = A.PeakedWithHeap ? format::PeakedWithHeap : 0U;
+      notePeak(Written.Peak, A);
+      Arenas.push_back(add(Kind::Arena, Written));
     }
   }
 
-  void addTimeline() {
+  void addTimeline(AllocatorId Of) {
+    const std::vector<TimelinePoint> &Timeline = P.Allocators[Of].Timeline;
+    if (Timeline.empty())
+      return;
     std::string Points;
-    for (const TimelinePoint &Point : P.Timeline) {
+    for (const TimelinePoint &Point : Timeline) {
       format::TimelinePoint Written = {Point.Micros, Point.LiveBytes, {}, {}};
       const size_t Count = std::min<size_t>(Point.Types.size(),
                                             format::TimelinePoint::TypeCount);
@@ -132,7 +151,8 @@ private:
       Points += bytesOf(Written);
     }
     add(Kind::Timeline,
-        format::Timeline{{}, static_cast<uint32_t>(P.Timeline.size()), 0},
+        format::Timeline{
+            {}, static_cast<uint32_t>(Timeline.size()), Arenas[Of]},
         Points);
   }
 
@@ -158,9 +178,7 @@ private:
     H.Command = Command;
     H.LatestMicros = Run.DurationMicros;
     H.System = Run.System;
-    H.Peak.Epoch = OnlyEpoch;
-    H.Peak.Micros = Run.PeakMicros;
-    H.Peak.HoldsTies = 1;
+    notePeak(H.Peak, P.Allocators[HeapAllocator]);
     Out << bytesOf(H);
   }
 

@@ -103,6 +103,10 @@ public:
   }
 
 private:
+  const Counts &wholeOf(AllocatorId Id) const {
+    return Wholes[P.Allocators[Id].isMappings()];
+  }
+
   std::vector<Digest::Row> sumByType() {
     std::vector<Digest::Row> Rows;
     llvm::DenseMap<std::pair<AllocatorId, TypeId>, uint32_t> Index;
@@ -114,7 +118,7 @@ private:
         Rows.push_back({R.Allocator, R.Type, 0, {}});
       Rows[Entry->second].Figures += R.Figures;
       RowOf.push_back(Entry->second);
-      Whole += R.Figures;
+      Wholes[P.Allocators[R.Allocator].isMappings()] += R.Figures;
     }
     return Rows;
   }
@@ -123,7 +127,7 @@ private:
     std::vector<double> Weights;
     Weights.reserve(All.size());
     for (const Digest::Row &Row : All)
-      Weights.push_back(shareOf(Row.Figures, Whole));
+      Weights.push_back(shareOf(Row.Figures, wholeOf(Row.Allocator)));
 
     std::vector<uint32_t> NewIndex(All.size(), None);
     std::vector<bool> IsShown(P.Allocators.size());
@@ -167,7 +171,7 @@ private:
         continue;
       const Record &R = P.Records[Index];
       Weights[Stacks.NodeOf[R.Stack]] +=
-          shareOf(R.Figures, Whole) +
+          shareOf(R.Figures, wholeOf(R.Allocator)) +
           shareOf(R.Figures, Result.Rows[RowOf[Index]].Figures) / RowCount;
     }
     for (size_t Id = Weights.size() - 1; Id != EmptyStack; --Id)
@@ -215,7 +219,9 @@ private:
   }
 
   const Profile &P;
-  Counts Whole;                ///< Of all allocators; for ranking alone.
+  /// For ranking alone: of all blocks, and of the mappings. One reservation of
+  /// address space would make every block look small.
+  std::array<Counts, 2> Wholes;
   std::vector<uint32_t> RowOf; ///< For each record, or `None`.
   Digest Result;
 };

@@ -8,6 +8,7 @@
 
 #include "html/PageData.h"
 
+#include "analysis/Mappings.h"
 #include "export/FullTimeline.h"
 #include "export/Notes.h"
 #include "html/Digest.h"
@@ -28,6 +29,7 @@ namespace {
 constexpr size_t MaxNameWidth = 1000;
 constexpr size_t MaxPoints = 1000;
 constexpr size_t MaxSeries = 64;
+constexpr size_t MaxTimelines = 16;
 constexpr uint32_t ColorCount = 8; ///< As in page.css.
 
 /// In the order of FRAME_KINDS in page/common.js.
@@ -61,15 +63,26 @@ llvm::json::Value bytesOf(TypeId Type, const TimelinePoint &Point) {
   return nullptr;
 }
 
+/// An allocator's timeline, and the digest's rows that it follows.
+struct Chart {
+  FullTimeline Timeline;
+  std::vector<uint32_t> Series;
+};
+
 class PageDataWriter {
 public:
   PageDataWriter(const Profile &P, llvm::raw_ostream &Out)
-      : P(P), Data(digestOf(P)),
-        Timeline(thinned(fullTimeline(P, HeapAllocator))), Series(findSeries()),
-        Json(Out) {
+      : P(P), Data(digestOf(P)), Json(Out) {
     AllocatorIndex[HeapAllocator] = 0;
     for (const Digest::Row &Row : Data.Rows)
       AllocatorIndex.insert({Row.Allocator, AllocatorIndex.size()});
+    for (const AllocatorId Id : llvm::make_first_range(AllocatorIndex)) {
+      if (P.Run.Merged || Charts.size() == MaxTimelines)
+        break;
+      Chart &Added = Charts.emplace_back();
+      Added.Timeline = thinned(fullTimeline(P, Id));
+      Added.Series = findSeries(Id, Added.Timeline);
+    }
   }
 
   void write() {
@@ -80,12 +93,11 @@ public:
       Json.attribute("notes", notes());
       list("warnings", P.Warnings,
            [&](const std::string &Warning) { Json.value(shown(Warning)); });
-      list("allocators", AllocatorIndex, [&](const auto &Entry) {
-        Json.value(shown(P.Allocators[Entry.first].Name));
-      });
+      Json.attribute("resident", P.Run.System.MaxRss);
+      Json.attribute("merged", P.Run.Merged);
+      Json.attribute("whyNoTotal", whyNoTotal(P));
+      writeAllocators();
       writeTypes();
-      if (!P.Run.Merged)
-        Json.attributeObject("timeline", [&] { writeTimeline(); });
       Json.attributeObject("stacks", [&] { writeTree(Data.Stacks); });
       Json.attributeObject("sites", [&] { writeTree(Data.Sites); });
       Json.attribute("strings", Strings);
@@ -102,7 +114,8 @@ private:
   }
 
   /// The rows that the timeline follows, by the most bytes that they reach.
-  std::vector<uint32_t> findSeries() const {
+  std::vector<uint32_t> findSeries(AllocatorId Of,
+                                   const FullTimeline &Timeline) const {
     std::vector<uint64_t> Most(P.Types.size());
     for (const TimelinePoint &Point : Timeline.Points)
       for (const TypeShare &Share : Point.Types)
@@ -111,8 +124,7 @@ private:
     std::vector<uint32_t> Rows;
     for (uint32_t Index = 0; Index < Data.Rows.size(); ++Index) {
       const Digest::Row &Row = Data.Rows[Index];
-      if (Row.Allocator == HeapAllocator && Row.Type != UnknownType &&
-          Most[Row.Type] != 0)
+      if (Row.Allocator == Of && Row.Type != UnknownType && Most[Row.Type] != 0)
         Rows.push_back(Index);
     }
     std::ranges::stable_sort(Rows, std::greater{}, [&](uint32_t Index) {
@@ -133,7 +145,8 @@ private:
           ColorOf.try_emplace(Index, Next).second)
         ++Next;
     };
-    llvm::for_each(Series, Offer);
+    for (const Chart &C : Charts)
+      llvm::for_each(C.Series, Offer);
     for (uint32_t Index = 0; Index < Data.Rows.size(); ++Index)
       Offer(Index);
     return ColorOf;
@@ -148,10 +161,42 @@ private:
                       "Totals are unchanged; memprof report has every stack.");
     if (llvm::any_of(Data.Rows, [](const auto &R) { return R.SummedTypes; }))
       Notes.emplace_back("The smallest types are summed in one row.");
+    if (llvm::any_of(P.Allocators,
+                     [](const auto &A) { return A.PeakedWithHeap; }))
+      Notes.push_back(std::string("A peak marked \u2265 is a lower bound: ") +
+                      NoOwnPeak + '.');
     if (Data.OmittedArenas != 0)
       Notes.push_back("The smallest arenas are not shown: " +
                       formatCount(Data.OmittedArenas) + " of them.");
     return Notes;
+  }
+
+  void writeMetrics(const Counts &Sum) {
+    for (const MetricInfo &Info : Metrics)
+      Json.attribute(Info.Name, valueOf(Sum, Info.Metric));
+  }
+
+  void writeAllocators() {
+    const std::vector<Counts> Sums = P.totalsByAllocator();
+    list("allocators", AllocatorIndex, [&](const auto &Entry) {
+      const Allocator &A = P.Allocators[Entry.first];
+      Json.object([&] {
+        Json.attribute("name", shown(A.Name));
+        Json.attribute("kind", shown(A.Kind));
+        Json.attribute("peakedWithHeap", A.PeakedWithHeap);
+        writeMetrics(Sums[Entry.first]);
+        if (A.isMappings())
+          list("mappings", splitMappings(P), [&](const MappingShare &Share) {
+            Json.object([&] {
+              Json.attribute("name", std::string(Share.name()));
+              writeMetrics(Share.Sum);
+            });
+          });
+        if (Entry.second < Charts.size())
+          Json.attributeObject("timeline",
+                               [&] { writeChart(Charts[Entry.second]); });
+      });
+    });
   }
 
   void writeTypes() {
@@ -176,8 +221,7 @@ private:
     Json.attribute("fullName", T.Name.empty() ? Name : shown(T.Name));
     Json.attribute("allocator", AllocatorIndex.lookup(Row.Allocator));
     Json.attribute("size", T.Size);
-    for (const MetricInfo &Info : Metrics)
-      Json.attribute(Info.Name, valueOf(Row.Figures, Info.Metric));
+    writeMetrics(Row.Figures);
     Json.attribute("peakObjects", Row.Figures.AtPeak.Objects);
     list("layouts", std::array{Row.Type, T.Holds}, [&](TypeId Id) {
       if (P.Types[Id].Size != 0)
@@ -201,13 +245,14 @@ private:
     });
   }
 
-  void writeTimeline() {
+  void writeChart(const Chart &C) {
+    const FullTimeline &Timeline = C.Timeline;
     Json.attribute("peak", Timeline.Peak);
     list("micros", Timeline.Points,
          [&](const TimelinePoint &Point) { Json.value(Point.Micros); });
     list("bytes", Timeline.Points,
          [&](const TimelinePoint &Point) { Json.value(Point.LiveBytes); });
-    list("series", Series, [&](uint32_t Row) {
+    list("series", C.Series, [&](uint32_t Row) {
       Json.object([&] {
         Json.attribute("type", Row);
         list("bytes", Timeline.Points, [&](const TimelinePoint &Point) {
@@ -260,9 +305,8 @@ private:
 
   const Profile &P;
   const Digest Data;
-  const FullTimeline Timeline;
-  const std::vector<uint32_t> Series;
   llvm::MapVector<AllocatorId, size_t> AllocatorIndex;
+  std::vector<Chart> Charts; ///< For the first of those allocators.
   llvm::StringMap<size_t> StringIndex;
   std::vector<std::string> Strings;
   llvm::json::OStream Json;

@@ -24,9 +24,11 @@ void Merger::addRun(const RunInfo &Next) {
     using Stats = format::SystemStats;
     for (const auto Figure :
          {&Stats::HeapSys, &Stats::HeapInuse, &Stats::HeapIdle,
-          &Stats::HeapReleased, &Stats::ProfilerSys, &Stats::MaxRss})
+          &Stats::HeapReleased, &Stats::ProfilerSys})
       Run.System.*Figure =
           saturatingAdd(Run.System.*Figure, Next.System.*Figure);
+    // Processes share pages, which a sum would count once for each.
+    Run.System.MaxRss = std::max(Run.System.MaxRss, Next.System.MaxRss);
   }
   if (std::ranges::find(Commands, Next.Command) == Commands.end())
     Commands.push_back(Next.Command);
@@ -80,8 +82,11 @@ void Merger::add(const Profile &P) {
   }
 
   std::vector<AllocatorId> Allocators(P.Allocators.size(), HeapAllocator);
-  for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id)
-    Allocators[Id] = Sum.addArena(P.Allocators[Id].Kind, P.Allocators[Id].Name);
+  for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id) {
+    const Allocator &A = P.Allocators[Id];
+    Allocators[Id] = Sum.addArena(Own(A.Kind), Own(A.Name));
+    Sum.allocator(Allocators[Id]).PeakedWithHeap |= A.PeakedWithHeap;
+  }
 
   for (const Record &R : P.Records) {
     RecordKey Key = R;
@@ -98,7 +103,6 @@ Profile Merger::finish() {
   Run.Merged = true;
   Run.Pid = 0;
   Run.RunId = 0;
-  Run.PeakMicros = 0;
   if (Commands.size() > 1)
     Run.Command +=
         " (and " + std::to_string(Commands.size() - 1) +

@@ -61,10 +61,6 @@ struct Label {
 };
 using LabelSet = std::vector<Label>; ///< Sorted by key; keys are distinct.
 
-struct Allocator {
-  std::string_view Kind, Name;
-};
-
 /// Sums that would overflow stop at the largest value.
 constexpr uint64_t saturatingAdd(uint64_t A, uint64_t B) {
   return A + B < A ? UINT64_MAX : A + B;
@@ -84,7 +80,7 @@ struct Amount {
 struct Counts {
   Amount Allocated;
   Amount Freed;  ///< Never more than `Allocated`.
-  Amount AtPeak; ///< Live when the whole heap peaked.
+  Amount AtPeak; ///< Live when their allocator peaked.
   /// The most that these blocks ever held. In a sum, an upper bound.
   Amount Maximum;
   uint64_t Temporaries = 0;
@@ -146,6 +142,22 @@ struct TimelinePoint {
   std::vector<TypeShare> Types; ///< The largest known ones; <= `LiveBytes`.
 };
 
+/// The heap, an arena, a named pool, or the program's mappings.
+struct Allocator {
+  std::string_view Kind, Name;
+  uint64_t PeakMicros = 0; ///< At most the run's `DurationMicros`.
+  /// Oldest first. It has neither the peak nor the end: the records give those.
+  std::vector<TimelinePoint> Timeline = {};
+  /// Its peak may be too low: see format::PeakedWithHeap.
+  bool PeakedWithHeap = false;
+  /// How many allocators it stands for. Its peak is the sum of theirs.
+  size_t Parts = 1;
+
+  bool isMappings() const {
+    return Kind == format::MappingsName && Name == format::MappingsName;
+  }
+};
+
 /// The facts about the run as a whole.
 struct RunInfo {
   std::string Command;
@@ -153,11 +165,11 @@ struct RunInfo {
   uint64_t RunId = 0;
   uint64_t StartUnixMicros = 0;
   uint64_t DurationMicros = 0;
-  uint64_t PeakMicros = 0;  ///< At most `DurationMicros`.
   uint64_t SampleBytes = 1; ///< The latest rate. Each record has its own.
   bool Finished = false, GlibcHeap = false, Snapshot = false, Merged = false;
   bool Blind = false; ///< The runtime could not record, in any one process.
   bool Incomplete = false; ///< Some blocks are missing, and a warning says why.
+  /// Merged: sums, but `MaxRss` is that of the largest process.
   format::SystemStats System = {};
 };
 
@@ -176,11 +188,9 @@ struct Profile {
   std::vector<StackNode> Stacks;
   std::vector<Type> Types;
   std::vector<LabelSet> LabelSets;
-  std::vector<Allocator> Allocators; ///< The heap, then arenas in file order.
+  std::vector<Allocator> Allocators; ///< The heap, then others in file order.
   std::vector<Record> Records;       ///< None is without an allocation.
   std::vector<Counter> Counters;
-  /// Oldest first. It has neither the peak nor the end: the records give those.
-  std::vector<TimelinePoint> Timeline;
 
   std::vector<Counts> Samples;
   std::deque<std::string> Strings;
@@ -210,6 +220,13 @@ struct Profile {
       if (R.Allocator == Id)
         Sum += R.Figures;
     return Sum;
+  }
+
+  std::vector<Counts> totalsByAllocator() const {
+    std::vector<Counts> Sums(Allocators.size());
+    for (const Record &R : Records)
+      Sums[R.Allocator] += R.Figures;
+    return Sums;
   }
 };
 

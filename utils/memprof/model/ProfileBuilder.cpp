@@ -241,8 +241,9 @@ void ProfileBuilder::addCounter(std::string_view Name, uint64_t Count) {
   Sum.Count = saturatingAdd(Sum.Count, Count);
 }
 
-void ProfileBuilder::addTimelinePoint(TimelinePoint Point) {
-  if (!Result.Timeline.empty() && Point.Micros < Result.Timeline.back().Micros)
+void ProfileBuilder::addTimelinePoint(TimelinePoint Point, AllocatorId Of) {
+  std::vector<TimelinePoint> &Timeline = Result.Allocators[Of].Timeline;
+  if (!Timeline.empty() && Point.Micros < Timeline.back().Micros)
     return;
   std::vector<TypeShare> Shares;
   uint64_t Left = Point.LiveBytes;
@@ -258,7 +259,7 @@ void ProfileBuilder::addTimelinePoint(TimelinePoint Point) {
       Shares.push_back({Share.Type, Bytes});
   }
   Point.Types = std::move(Shares);
-  Result.Timeline.push_back(std::move(Point));
+  Timeline.push_back(std::move(Point));
 }
 
 void ProfileBuilder::addWarning(std::string_view Text) {
@@ -273,11 +274,10 @@ void ProfileBuilder::reserveRecords(size_t Count) {
 
 Profile ProfileBuilder::finish() {
   Index.reset();
-  RunInfo &Run = Result.Run;
-  Run.DurationMicros = std::max(Run.DurationMicros, Run.PeakMicros);
-  if (!Result.Timeline.empty())
-    Run.DurationMicros =
-        std::max(Run.DurationMicros, Result.Timeline.back().Micros);
+  uint64_t &End = Result.Run.DurationMicros;
+  for (const Allocator &A : Result.Allocators)
+    End = std::max(
+        {End, A.PeakMicros, A.Timeline.empty() ? 0 : A.Timeline.back().Micros});
   return std::move(Result);
 }
 

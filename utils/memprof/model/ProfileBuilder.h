@@ -20,6 +20,7 @@ public:
   ~ProfileBuilder();
 
   RunInfo &run() { return Result.Run; }
+  Allocator &allocator(AllocatorId Id) { return Result.Allocators[Id]; }
   const Profile &profile() const { return Result; }
 
   /// Text that lives as long as the profile. Passing it back costs no hashing
@@ -37,8 +38,8 @@ public:
   /// Takes what the runtime counted. Works out objects and estimates itself.
   void addRecord(const RecordKey &Key, Counts Counted);
   void addCounter(std::string_view Name, uint64_t Count);
-  /// Ignores a point that is older than the last one.
-  void addTimelinePoint(TimelinePoint Point);
+  /// Ignores a point that is older than the allocator's last one.
+  void addTimelinePoint(TimelinePoint Point, AllocatorId Of = HeapAllocator);
   void addWarning(std::string_view Text);
 
   void reserveRecords(size_t Count);

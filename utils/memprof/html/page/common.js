@@ -39,6 +39,14 @@ function toggleType(type) {
   choose({ type: state.type === type ? null : type });
 }
 
+const chosenAllocator = () => profile.allocators[state.allocator];
+
+/** What goes before one of an allocator's figures, if that is not exact. */
+function markOf(allocator, key) {
+  if (key === "peak" && allocator.peakedWithHeap) return "\u2265 ";
+  return profile.estimated ? "\u2248 " : "";
+}
+
 function typesOfAllocator() {
   return profile.types.filter((type) => type.allocator === state.allocator);
 }

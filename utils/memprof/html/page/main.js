@@ -3,6 +3,7 @@
 profile.types.forEach((type, id) => (type.id = id));
 painters.push(
   setUpSummary(),
+  setUpAllocators(),
   setUpTimeline(),
   setUpTypes(),
   setUpLayout(),

@@ -9,9 +9,15 @@ function setUpSummary() {
   );
 
   const allocator = byId("allocator");
-  allocator.append(...profile.allocators.map((name) => html("option", {}, name)));
+  allocator.append(...profile.allocators.map(({ name }) => html("option", {}, name)));
   allocator.onchange = () => choose({ allocator: allocator.selectedIndex, type: null });
   byId("allocator-choice").hidden = profile.allocators.length === 1;
+
+  byId("resident").hidden = profile.resident === 0;
+  decorate(byId("resident-bytes"), { title: formatCount(profile.resident) }, [
+    formatBytes(profile.resident),
+  ]);
+  if (profile.merged) byId("resident").firstElementChild.append(" of one process");
 
   byId("show-all").onclick = () => choose({ type: null });
 
@@ -24,7 +30,8 @@ function setUpSummary() {
   };
 
   return function paint() {
-    const everything = state.allocator ? profile.allocators[state.allocator] : "The whole heap";
+    allocator.selectedIndex = state.allocator;
+    const everything = state.allocator ? chosenAllocator().name : "The whole heap";
     byId("scope").textContent = state.type?.name ?? everything;
     byId("scope").title = state.type?.fullName ?? everything;
     byId("show-all").hidden = !state.type;
@@ -32,7 +39,7 @@ function setUpSummary() {
     const types = state.type ? [state.type] : typesOfAllocator();
     const tiles = METRICS.map(({ key, label, format }) => {
       const total = types.reduce((sum, type) => sum + type[key], 0);
-      const text = (profile.estimated ? "\u2248 " : "") + format(total);
+      const text = markOf(chosenAllocator(), key) + format(total);
       return html(
         "div",
         { class: "card" },

@@ -1,7 +1,7 @@
-// The heap's live bytes over time, stacked by type.
+// The chosen allocator's live bytes over time, stacked by type.
 
 function setUpTimeline() {
-  if (!profile.timeline) {
+  if (profile.merged) {
     byId("chart").closest("section").hidden = true;
     return () => {};
   }
@@ -9,24 +9,30 @@ function setUpTimeline() {
   const HEIGHT = 170;
   const FEW_POINTS = 20;
   const MARGIN = { left: 62, right: 8, top: 16, bottom: 20 };
-  const { micros, bytes, peak } = profile.timeline;
-  const series = profile.timeline.series.map((s) => ({ ...s, type: profile.types[s.type] }));
-  const colored = series.filter((s) => s.type.color !== undefined);
-  const rest = bytes.map((total, i) =>
-    Math.max(0, colored.reduce((left, s) => left - s.bytes[i], total)),
-  );
   const chart = byId("chart");
   const detail = byId("timeline-detail");
   let bands = [];
   let xOf = null;
   let cursor = null;
-  let point = peak;
+  let allocator, micros, peak, series, colored, rest, point;
+
+  function follow(chosen) {
+    allocator = chosen;
+    const timeline = allocator.timeline ?? { micros: [], bytes: [], series: [] };
+    ({ micros, peak } = timeline);
+    series = timeline.series.map((s) => ({ ...s, type: profile.types[s.type] }));
+    colored = series.filter((s) => s.type.color !== undefined);
+    rest = timeline.bytes.map((total, i) =>
+      Math.max(0, colored.reduce((left, s) => left - s.bytes[i], total)),
+    );
+    point = peak;
+  }
 
   const bandColor = (band) => (band.type ? colorOf(band.type) : OTHER_COLOR);
   const bandName = (band) => band.type?.name ?? "other";
 
   function chosenBands() {
-    if (state.allocator !== 0) return [];
+    if (!allocator.timeline) return [];
     if (state.type) return series.filter((s) => s.type === state.type);
     return rest.some(Boolean) || !colored.length ? [...colored, { bytes: rest }] : colored;
   }
@@ -44,7 +50,8 @@ function setUpTimeline() {
     const x = xOf(micros[point]);
     decorate(cursor, { x1: x, x2: x, visibility: point === peak ? "hidden" : "visible" }, []);
     const total = bands.reduce((sum, band) => sum + band.bytes[point], 0);
-    const when = `${formatMicros(micros[point])}${point === peak ? " (the heap's peak)" : ""}`;
+    const owner = state.allocator === 0 || allocator.peakedWithHeap ? "heap" : "allocator";
+    const when = formatMicros(micros[point]) + (point === peak ? ` (the ${owner}'s peak)` : "");
     const describe = (band) => `${bandName(band)} ${formatBytes(band.bytes[point])}`;
     const parts = bands
       .filter((band) => bands.length > 1 && band.bytes[point] > 0)
@@ -100,23 +107,25 @@ function setUpTimeline() {
     if (micros.length < FEW_POINTS) picture.append(...micros.map(dot));
 
     const peakX = xOf(micros[peak]);
+    const mark = allocator.peakedWithHeap ? "heap's peak" : "peak";
     cursor = upright("cursor", peakX);
-    picture.append(upright("peak", peakX), label(peakX, 9, anchorAt(peakX), "peak"), cursor);
+    picture.append(upright("peak", peakX), label(peakX, 9, anchorAt(peakX), mark), cursor);
     chart.replaceChildren(picture);
     showPoint(point);
   }
 
   function paint() {
+    if (allocator !== chosenAllocator()) follow(chosenAllocator());
     bands = chosenBands();
     const keys = colored.map((s) => typeButton(s.type));
     if (rest.some(Boolean)) {
       const title = "Blocks with no type, and each type while it is not among the largest";
       keys.push(html("span", { class: "name", title }, swatch(OTHER_COLOR), "other"));
     }
-    refill(byId("legend"), state.allocator === 0 ? keys : []);
+    refill(byId("legend"), keys);
     chart.hidden = bands.length === 0;
     if (!chart.hidden) draw();
-    else if (state.allocator !== 0) detail.textContent = "Only the heap has a timeline.";
+    else if (!allocator.timeline) detail.textContent = "Only the largest allocators have a timeline.";
     else detail.textContent = "The timeline follows the largest known types, and not this one.";
   }
 
