@@ -76,8 +76,7 @@ std::string whyNoTotal(const Profile &P) {
   const auto Others = std::span(P.Allocators).subspan(1);
   if (Others.empty())
     return {};
-  std::string Text =
-      "Do not add these to the heap's: each peaks at its own time";
+  std::string Text = "Do not add allocators up: each peaks at its own time";
   if (!std::ranges::all_of(Others, &Allocator::isMappings))
     Text += "; an arena's or a pool's chunks usually lie in the heap or in a "
             "mapping";
