@@ -5,7 +5,7 @@ each file that start with `>`; each is a word and then `key=value` terms,
 quoted as in a shell, where `\\xNN` is a byte:
 
   > profile NAME pid=42 command=./app sample=1 flags=3 warning=TEXT
-        version=2 rss=BYTES idle=BYTES
+        version=2 rss=BYTES idle=BYTES profiler=BYTES
   > arena KIND:NAME epoch=1 time=3000 ties=1
   > type NAME size=16 align=8 holds=TYPE display=TEXT
   > field NAME type=int offset=0 size=4 align=4 flags=0
@@ -49,8 +49,9 @@ def encode(text):
 
 class Profile:
     def __init__(self, pid=42, command="./app", sample=1, flags=FINISHED_ON_GLIBC, warning="",
-                 version=2, rss=0, idle=0):  # fmt: skip
-        self.version, self.rss, self.idle, self.arenas = int(version), int(rss), int(idle), {"": 0}
+                 version=2, rss=0, idle=0, profiler=0):  # fmt: skip
+        self.version, self.arenas = int(version), {"": 0}
+        self.system = [0, 0, int(idle), 0, int(profiler), int(rss)]
         self.body = bytearray()
         self.pid, self.sample, self.flags = int(pid), int(sample), int(flags)
         self.command, self.warning = self.string(command), warning
@@ -126,7 +127,7 @@ class Profile:
     def contents(self):
         header = struct.pack("8sIIQ", b"\x89MPROF\r\n", self.version, HEADER_BYTES, HEADER_BYTES + len(self.body))
         header += struct.pack("IIQQQIIQ", self.flags, self.pid, 1, 1, self.sample, self.command, 0, 5000)
-        header += struct.pack("6Q", 0, 0, self.idle, 0, 0, self.rss)
+        header += struct.pack("6Q", *self.system)
         header = header.ljust(128, b"\0") + struct.pack("QQQ", 1, 2000, 1)
         header = header.ljust(192, b"\0") + encode(self.warning)
         return header.ljust(HEADER_BYTES, b"\0") + self.body

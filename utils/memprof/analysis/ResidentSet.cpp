@@ -17,8 +17,9 @@ constexpr double MinGapBytes = 16 << 20;
 constexpr double BytesPerBlock = 32;
 /// The runtime's block table adds up to a quarter of the heap's span.
 constexpr double TableFactor = 1.25;
-/// The runtime's buckets and contexts, for each record and each stack.
-constexpr double BytesPerEntry = 256;
+/// The runtime's buckets and contexts, for each record and each stack. It tells
+/// its true size only at the end.
+constexpr double BytesPerEntry = 512;
 /// A heap of more samples than this is seldom estimated at under half its size.
 constexpr double DoubtfulSamples = 8;
 
@@ -46,7 +47,9 @@ double profilerCredit(const Profile &P) {
   uint64_t Rate = P.Run.SampleBytes;
   for (const Record &R : P.Records)
     Rate = std::max<uint64_t>(Rate, R.SampleBytes);
-  return BytesPerEntry * real(P.Records.size() + P.Stacks.size() - 1) +
+  const double Guess =
+      BytesPerEntry * real(P.Records.size() + P.Stacks.size() - 1);
+  return std::max(Guess, real(P.Run.System.ProfilerSys)) +
          (Rate > 1 ? DoubtfulSamples * real(Rate) : 0);
 }
 

@@ -22,13 +22,13 @@ void Merger::addRun(const RunInfo &Next) {
     Run.Blind |= Next.Blind;
     Run.Incomplete |= Next.Incomplete;
     using Stats = format::SystemStats;
-    for (const auto Figure :
-         {&Stats::HeapSys, &Stats::HeapInuse, &Stats::HeapIdle,
-          &Stats::HeapReleased, &Stats::ProfilerSys})
+    for (const auto Figure : {&Stats::HeapSys, &Stats::HeapInuse,
+                              &Stats::HeapIdle, &Stats::HeapReleased})
       Run.System.*Figure =
           saturatingAdd(Run.System.*Figure, Next.System.*Figure);
     // Processes share pages, which a sum would count once for each.
-    Run.System.MaxRss = std::max(Run.System.MaxRss, Next.System.MaxRss);
+    for (const auto Figure : {&Stats::MaxRss, &Stats::ProfilerSys})
+      Run.System.*Figure = std::max(Run.System.*Figure, Next.System.*Figure);
   }
   if (std::ranges::find(Commands, Next.Command) == Commands.end())
     Commands.push_back(Next.Command);

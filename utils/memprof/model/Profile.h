@@ -169,7 +169,7 @@ struct RunInfo {
   bool Finished = false, GlibcHeap = false, Snapshot = false, Merged = false;
   bool Blind = false; ///< The runtime could not record, in any one process.
   bool Incomplete = false; ///< Some blocks are missing, and a warning says why.
-  /// Merged: sums, but `MaxRss` is that of the largest process.
+  /// Merged: sums, but `MaxRss` and `ProfilerSys` are the largest process's.
   format::SystemStats System = {};
 };
 
