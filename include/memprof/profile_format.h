@@ -38,10 +38,12 @@ enum HeaderFlags : uint32_t {
   Unused = 128,
   /// The writer holds no `flock`. Without this flag it does, while it lives.
   Unlocked = 256,
+  /// A forked child: its resident set includes what it inherited.
+  Forked = 512,
 };
 
 /// The allocator's own figures are zero until the process finishes or
-/// snapshots. `MaxRss` is also raised as it runs; zero is not known.
+/// snapshots. The last two are also raised as it runs; zero is not known.
 struct SystemStats {
   uint64_t HeapSys, HeapInuse, HeapIdle, HeapReleased, ProfilerSys, MaxRss;
 };

@@ -5,6 +5,7 @@
 #include "instrument/CallSelection.h"
 #include "instrument/Notifications.h"
 #include "support/AllocatorTable.h"
+#include "support/LLVMCompat.h"
 #include "support/RuntimeCalls.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -105,6 +106,9 @@ private:
   bool mayRoute(const Use &U) const {
     const auto *In = dyn_cast<Instruction>(U.getUser());
     if (!In || !isInstrumentable(*In->getFunction()) || In->isEHPad())
+      return false;
+    // Under LTO, that sanitizer has yet to look for the calls by their names.
+    if (usesAllocTokens(*In->getFunction()))
       return false;
     const auto *Call = dyn_cast<CallBase>(In);
     if (Call && (Call->isInlineAsm() || isa<IntrinsicInst>(Call)))

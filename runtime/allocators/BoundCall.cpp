@@ -23,9 +23,6 @@ mprofLeaveAllocator(int, _Unwind_Action Actions, uint64_t, void *, void *) {
 
 namespace {
 
-/// More than this beyond the size that was asked for, and a block is a chunk.
-constexpr uint64_t MaxPrefixBytes = 4096;
-
 struct Arguments {
   /// The last is 1, and is what a parameter that is absent reads as.
   Word Words[AllocatorFunction::MaxParameters + 1];

@@ -188,6 +188,7 @@ MEMPROF_COLD void addPoint(uint64_t Before, uint64_t Now) {
   // For a profile that is read while the program runs, or after it was killed.
   if (const uint64_t Resident = largestResidentSetIfRisen())
     storeRelaxed(profileHeader().System.MaxRss, Resident);
+  storeRelaxed(profileHeader().System.ProfilerSys, mappedBytes());
   // A thread that lost the processor meanwhile must not end the timeline.
   const uint64_t Rest =
       std::min(Pass.SpentMicros * RestFactor, Now + OfHeap.IntervalMicros);

@@ -1,11 +1,13 @@
 //===- ReplacedNew.cpp - An operator new with memory of its own -----------===//
 //
-// Blocks that lie in the executable's static data cannot have come from
+// A rebuilt operator tells of each block, also where its caller has no binding
+// to go through. Blocks that lie in the executable's static data cannot have come from
 // `malloc`, so they count here. Any other block may be counted already, by
 // itself or as part of a chunk, and is left alone.
 //
 //===----------------------------------------------------------------------===//
 
+#include "recorder/ForeignBlocks.h"
 #include "recorder/NotedBlocks.h"
 #include "recorder/Recorder.h"
 #include "support/Warnings.h"
@@ -16,9 +18,6 @@
 using namespace mprof::rt;
 
 namespace {
-
-/// The most that a replaced operator is taken to put in front of a block.
-constexpr uintptr_t MaxPrefixBytes = 4096;
 
 LoadedObject Executable;
 NotedBlocks Live;
@@ -37,12 +36,12 @@ MEMPROF_COLD void checkFirstBlock(const void *Block) {
   storeRelaxed(HasSeenBlock, true);
   const BusyScope Running;
   const ThreadState *T = countingThread();
-  if (T && hasMissedNoBlock() &&
+  if (T && hasMissedNoBlock() && T->LastBlock != foreignKeyOf(Block) &&
       reinterpret_cast<uintptr_t>(Block) -
               reinterpret_cast<uintptr_t>(T->LastBlock) >
           MaxPrefixBytes)
     warnAloud("the program's operator new does not call malloc, so its blocks "
-              "are not counted; note them in a memprof_arena");
+              "are not counted; rebuild the code that calls it with this MemProf");
 }
 
 } // namespace

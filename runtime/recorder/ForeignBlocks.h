@@ -12,6 +12,9 @@
 
 namespace mprof::rt {
 
+/// The most that a wrapper of `malloc` is taken to put in front of a block.
+inline constexpr uintptr_t MaxPrefixBytes = 4096;
+
 /// Samples and counts a block that the function `Maker` has just returned.
 /// `Key` is its address or its foreign key.
 void countForeignBlock(const void *Key, size_t Size, SiteArgument Site,

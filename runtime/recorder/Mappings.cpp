@@ -56,6 +56,11 @@ Arena *openArenaOf(Table &Mappings) {
   return Mappings.In;
 }
 
+/// memprof.hpp maps the room that it reads records into.
+bool isInOwnHeader(const Stack *Innermost) {
+  return Innermost && Innermost->At->In->Name->Text.starts_with("_ZN7memprof");
+}
+
 format::Bucket *findBucket(ThreadState &T, Arena &In, const Context &At,
                            size_t Bytes, const char *Kind, bool IsDirect) {
   // Code that was not rebuilt maps chunks, whatever it was asked for.
@@ -122,7 +127,7 @@ void countMapping(const void *Start, size_t Bytes, const char *Kind,
   if (!T || loadRelaxed(SampleBytes) == 0)
     return;
   const Context &At = contextAt(contextBelow(topOutside({})), 0);
-  if (At.Pools.IncludeHeap)
+  if (At.Pools.IncludeHeap || isInOwnHeader(At.Stack))
     return;
   Table *Mappings = table();
   Arena *In = Mappings ? openArenaOf(*Mappings) : nullptr;

@@ -98,6 +98,8 @@ bool startCounting(bool (*Open)()) {
   noteInheritedResidentSet();
   if (Next.IsGlibc && !HasForeignBlocks)
     setBits(Header.Flags, format::GlibcHeap);
+  if (!IsFirstProcess)
+    setBits(Header.Flags, format::Forked);
   if (isSamplingStopped())
     setBits(Header.Flags, format::Blind);
   Header.SampleBytes = chosenRate();

@@ -41,9 +41,12 @@ define void @none(ptr %block) nounwind {
 }
 
 ; CHECK-LABEL: define void @rewritten(
-; CHECK-NEXT: call ptr @__mprof_malloc(i64 8, {{.*}}, ptr @malloc)
-; CHECK-NEXT: call ptr @__mprof_realloc(ptr null, i64 8, {{.*}}, ptr @realloc)
-; CHECK-NEXT: call ptr @__mprof_new_array(i64 8, {{.*}}, ptr @_Znam)
+; CHECK-NEXT: [[CALLEE:%.*]] = load ptr, ptr @__mprof_allocator.malloc,
+; CHECK-NEXT: call ptr @__mprof_malloc(i64 8, {{.*}}, ptr [[CALLEE]])
+; CHECK-NEXT: [[CALLEE:%.*]] = load ptr, ptr @__mprof_allocator.realloc,
+; CHECK-NEXT: call ptr @__mprof_realloc(ptr null, i64 8, {{.*}}, ptr [[CALLEE]])
+; CHECK-NEXT: [[CALLEE:%.*]] = load ptr, ptr @__mprof_allocator._Znam,
+; CHECK-NEXT: call ptr @__mprof_new_array(i64 8, {{.*}}, ptr [[CALLEE]])
 define void @rewritten() nounwind {
   call ptr @malloc(i64 8)
   call ptr @realloc(ptr null, i64 8)
@@ -73,7 +76,8 @@ define void @each(ptr %function) nounwind {
   call void @rewritten()
 ; This one has no entry point, and the next is not the C library's.
 ; CHECK-NEXT: store volatile ptr {{.*}}@mprof.sites
-; CHECK-NEXT: call ptr @memalign(
+; CHECK-NEXT: [[CALLEE:%.*]] = load ptr, ptr @__mprof_allocator.memalign,
+; CHECK-NEXT: call ptr [[CALLEE]](
   call ptr @memalign(i64 64, i64 8)
 ; CHECK-NEXT: store volatile ptr {{.*}}@mprof.sites
 ; CHECK-NEXT: call ptr @calloc(

@@ -38,7 +38,8 @@ declare ptr @strdup(ptr)
 ; CHECK: store volatile ptr getelementptr {{.*}}[[SITES]], {{i32 8|i64 32}})
 ; CHECK-NEXT: call void @plain()
 ; CHECK-NEXT: store volatile ptr getelementptr {{.*}}[[SITES]], {{i32 13|i64 52}})
-; CHECK-NEXT: call ptr @strdup(
+; CHECK-NEXT: [[CALLEE:%.*]] = load ptr, ptr @__mprof_allocator.strdup,
+; CHECK-NEXT: call ptr [[CALLEE]](
 define linkonce_odr void @outer(ptr %text) nounwind comdat !dbg !3 {
   call void @plain(), !dbg !5
   call ptr @strdup(ptr %text), !dbg !7

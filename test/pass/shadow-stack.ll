@@ -21,7 +21,8 @@ define void @quiet(ptr %block) {
 
 ; CHECK-LABEL: define ptr @allocates(
 ; CHECK-NEXT: call void @quiet(
-; CHECK-NEXT: call ptr @__mprof_malloc(i64 24, ptr {{.*}}@mprof.sites{{.*}}, ptr @malloc)
+; CHECK-NEXT: [[CALLEE:%.*]] = load ptr, ptr @__mprof_allocator.malloc,
+; CHECK-NEXT: call ptr @__mprof_malloc(i64 24, ptr {{.*}}@mprof.sites{{.*}}, ptr [[CALLEE]])
 ; CHECK-NEXT: ret ptr
 define ptr @allocates() {
   call void @quiet(ptr null)

@@ -12,10 +12,9 @@
 // RUN: %if x86_64 %{ %cc -O2 -fsanitize=memory %s -o %t && %run %{says} ASAN %}
 // ASAN: memprof: cannot see {{.*}} AddressSanitizer {{.*}} without -fsanitize
 
-// RUN: %cc %s -o %t && %run LD_PRELOAD=libjemalloc.so.2 %{says} ORDER
-// RUN: %cc -c %s -o %t.o
-// RUN: %plain_cc %t.o -ljemalloc -L%lib -lmemprof_rt -Wl,-rpath,%lib -o %t && %run %{says} ORDER
-// ORDER: memprof: cannot see {{.*}}libjemalloc{{.*}} before that library
+// RUN: %plain_cc %s -l:libjemalloc.a -lm -o %t
+// RUN: %run LD_PRELOAD=%lib/libmemprof_rt.so %{says} OWN
+// OWN: memprof: cannot see {{.*}} defines malloc itself; rebuild it
 
 // RUN: %cc -Dmain=work -shared -fPIC %s -o %t.so
 // RUN: echo 'int work(void); int main(void) { return work(); }' | %plain_cc -xc - -xnone %t.so -o %t

@@ -92,7 +92,7 @@ ResidentGaps findResidentGaps(const Profile &P) {
     Gaps.Mapped = Mapped.Usable;
 
   // Blocks are then known to be missing, for a reason of their own.
-  if (P.Run.Blind || P.Run.Incomplete || P.Run.SampleBytes == 0)
+  if (P.Run.Blind || P.Run.Incomplete || P.Run.Forked || P.Run.SampleBytes == 0)
     return Gaps;
   // An arena's chunks usually lie in the heap or in a mapping.
   const double Gap = Resident - profilerCredit(P) -

@@ -240,7 +240,8 @@ void RecordParser::addHeader() {
                    (Header.Flags & format::Blind) != 0,
                    (Header.Flags & (format::Incomplete | format::LacksChild)) !=
                        0,
-                   Header.System};
+                   Header.System,
+ (Header.Flags & format::Forked) != 0};
   // There it is a sum, which counts shared pages many times.
   if (Header.Version == 1 && (Header.Flags & format::Merged))
     Builder.run().System.MaxRss = 0;

@@ -169,6 +169,7 @@ private:
               (Run.GlibcHeap ? format::GlibcHeap : 0U) |
               (Run.Snapshot ? format::Snapshot : 0U) |
               (Run.Merged ? format::Merged : 0U) |
+              (Run.Forked ? format::Forked : 0U) |
               (Run.Blind ? format::Blind : 0U) |
               (Run.Incomplete ? format::Incomplete : 0U);
     H.Pid = Run.Pid;

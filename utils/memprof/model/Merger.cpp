@@ -19,6 +19,7 @@ void Merger::addRun(const RunInfo &Next) {
     Run.Finished &= Next.Finished;
     Run.GlibcHeap &= Next.GlibcHeap;
     Run.Snapshot &= Next.Snapshot;
+    Run.Forked &= Next.Forked;
     Run.Blind |= Next.Blind;
     Run.Incomplete |= Next.Incomplete;
     using Stats = format::SystemStats;

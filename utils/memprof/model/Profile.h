@@ -171,6 +171,7 @@ struct RunInfo {
   bool Incomplete = false; ///< Some blocks are missing, and a warning says why.
   /// Merged: sums, but `MaxRss` and `ProfilerSys` are the largest process's.
   format::SystemStats System = {};
+  bool Forked = false; ///< A forked child, or a sum of nothing else.
 };
 
 /// Made by a ProfileBuilder. It can be moved but not copied, since its text
