@@ -7,6 +7,8 @@
 
 #include "hints/HintSources.h"
 
+#include "support/AllocatorTable.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <cstdio>
@@ -147,7 +149,9 @@ Hint onlyThroughNew(Hint Text) {
 } // namespace
 
 std::optional<Hint> hintOfLibraryFunction(StringRef Symbol) {
-  if (is_contained(TextFunctions, Symbol))
+  const KnownAllocator *Known = findAllocator(Symbol);
+  if (is_contained(TextFunctions, Symbol) ||
+      (Known && Known->How == Manner::Text))
     return narrowText();
   if (Symbol == "wcsdup")
     return wideText();

@@ -9,6 +9,7 @@
 #include "support/RuntimeCalls.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -221,8 +222,22 @@ Constant *sectionEdge(Module &M, StringRef Which) {
 void prepareAllocator(Function &F) {
   if (F.isDeclarationForLinker() || F.hasFnAttribute(Attribute::AlwaysInline))
     return;
-  if (const KnownAllocator *Row = rowOf(F); Row && !Row->isOperator())
+  const KnownAllocator *Row = rowOf(F);
+  if (!Row || F.hasFnAttribute(Attribute::Naked))
+    return;
+  if (!Row->isOperator())
     F.addFnAttr(Attribute::NoInline);
+  // Or the calls of a `free` that does nothing would go, or lose their
+  // argument.
+  BasicBlock &Entry = F.getEntryBlock();
+  IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+  for (Argument &Given : F.args())
+    Builder
+        .CreateCall(InlineAsm::get(FunctionType::get(Builder.getVoidTy(),
+                                                     {Given.getType()}, false),
+                                   "", "r", /*hasSideEffects=*/true),
+                    {&Given})
+        ->setDoesNotThrow();
 }
 
 bool routeAllocatorUses(Module &M) {

@@ -73,7 +73,8 @@ void *bind(const AllocatorFunction &Row, void *Real, bool SharesHeap) {
     if (void *Known = stubFor(Real, Row.Symbol))
       return Known;
     if (Binding *Fresh = unusedBinding()) {
-      *Fresh = {nullptr, &Row, Module.Start, Module.End, SharesHeap, {}, {}};
+      *Fresh = {nullptr,    &Row, Module.Start, Module.End,
+                SharesHeap, {},   {},           false};
       storeRelaxed(RealHashes[filterIndexOf(Real)], true);
       storeRelease(Fresh->Real, Real);
       return stubOf(*Fresh);
@@ -86,7 +87,7 @@ void *bind(const AllocatorFunction &Row, void *Real, bool SharesHeap) {
   return Real;
 }
 
-const Binding *bindingAt(const void *Stub) {
+Binding *bindingAt(const void *Stub) {
   return findBinding([Stub](const Binding &B) { return stubOf(B) == Stub; });
 }
 
@@ -118,6 +119,20 @@ bool isInAllocatorModule(const void *Address) {
             (B.Row == allocatorFunctions().data() &&
              loadRelaxed(B.PassesOn) != Verdict::Yes));
   });
+}
+
+bool mayPassOnToMalloc(const Binding &Frees) {
+  bool HasOwnMemory = Frees.Row->Family == Family::Own;
+  for (const Binding &B : inUse()) {
+    if (!loadAcquire(B.Real) || B.ModuleStart != Frees.ModuleStart ||
+        B.Row->Family != Frees.Row->Family)
+      continue;
+    if (loadRelaxed(B.PassesOn) == Verdict::Yes ||
+        loadRelaxed(B.Carves) == Verdict::Yes)
+      return true;
+    HasOwnMemory |= loadRelaxed(B.Carves) == Verdict::No;
+  }
+  return !HasOwnMemory;
 }
 
 void forgetUnloadedBindings() {

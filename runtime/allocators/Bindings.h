@@ -25,6 +25,9 @@ struct Binding {
   /// Whether its blocks are counted already, as they lie in `malloc`'s: those
   /// of calls in which `malloc` ran, and those of the others.
   Verdict PassesOn, Carves;
+  /// Whether it is linked into the program's own code, not a library of its
+  /// own.
+  bool HasCallersBesideIt;
 };
 
 inline constexpr size_t MaxBindings = 512;
@@ -34,7 +37,7 @@ inline constexpr size_t MaxBindings = 512;
 void *bind(const AllocatorFunction &Row, void *Real, bool SharesHeap = false);
 
 /// Null for an address that is no stub in use.
-const Binding *bindingAt(const void *Stub);
+Binding *bindingAt(const void *Stub);
 
 bool isBound(const void *Real);
 
@@ -47,6 +50,9 @@ void *siblingOf(const Binding &Known, Manner Wanted);
 /// Whether the module that holds `Address` has an allocator with memory of its
 /// own. Takes no lock.
 bool isInAllocatorModule(const void *Address);
+
+/// Whether `malloc` may have counted the blocks that this function frees.
+bool mayPassOnToMalloc(const Binding &Frees);
 
 /// After a `dlclose`.
 void forgetUnloadedBindings();

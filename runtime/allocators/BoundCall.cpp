@@ -136,6 +136,33 @@ MEMPROF_INLINE Outcome outcomeOf(const AllocatorFunction &Row,
   }
 }
 
+/// A few are an allocator's own, or were made while the runtime was running.
+constexpr uint32_t MaxUnknownFrees = 255;
+uint32_t UnknownFrees;
+
+/// Code that calls the allocator directly shows itself when its blocks are
+/// freed by code that does not.
+[[gnu::noinline]] void noteUnknownFree(const Binding &Bound) {
+  if (loadRelaxed(UnknownFrees) > MaxUnknownFrees || !hasMissedNoBlock() ||
+      profileGeneration() != 1 || loadRelaxed(HasDroppedBlocks) ||
+      Local.Mode & (Busy | InAllocator) || mayPassOnToMalloc(Bound))
+    return;
+  if (addAtomically(UnknownFrees, 1) == MaxUnknownFrees + 1)
+    warnOfLoss(Bound.Row->Symbol,
+               " was given blocks that were made unseen, so the profile lacks "
+               "some; rebuild the code that is linked with the allocator, or "
+               "link the allocator as a shared library");
+}
+
+/// The entry goes first: once freed, the address may be another thread's.
+MEMPROF_INLINE void countFreeOf(const Binding &Bound, const void *Block) {
+  if (!loadRelaxed(HasForeignBlocks) && Next.IsGlibc)
+    return;
+  if (!countForeignFree(keyOf(Bound, Block)) && Bound.HasCallersBesideIt &&
+      loadRelaxed(SampleBytes) == 1) [[unlikely]]
+    noteUnknownFree(Bound);
+}
+
 /// mimalloc shows where each block starts, which may be before the aligned
 /// address that the program was given.
 bool freeVisitedBlock(const void *, const void *, void *Start, size_t Bytes,
@@ -162,17 +189,17 @@ Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound) {
   const Arguments Given = {{A, B, C, D, E, F, 1}};
   const AllocatorFunction &Row = *Bound.Row;
   const void *Old = Given.pointer(Row.Freed);
+  const bool IsNested = Local.Mode & (Busy | InAllocator);
   if (!Row.allocates()) {
-    // The entry goes first: once freed, the address may be another thread's.
-    if (Old && (loadRelaxed(HasForeignBlocks) || !Next.IsGlibc))
-      countForeignFree(keyOf(Bound, Old));
+    if (Old)
+      countFreeOf(Bound, Old);
     else if (Row.How == Manner::DestroysHeap && A) [[unlikely]]
       freeBlocksOfHeap(Bound, Given.pointer(0));
-    return Given.passTo(Bound.Real);
+    return IsNested ? Given.passTo(Bound.Real)
+                    : callMarked(Bound.Real, Given, InAllocator);
   }
 
   const TakenBlock Taken = Old ? takeBlock(keyOf(Bound, Old)) : TakenBlock();
-  const bool IsNested = Local.Mode & (Busy | InAllocator);
   const bool OwnsMalloc = Row.isSurelyAllocator();
   const HeapActivity Before;
   const Word Result =

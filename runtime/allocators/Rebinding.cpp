@@ -182,6 +182,19 @@ bool needsBinding(const void *Function) {
   return !IsStandard && !isCallStub(Function);
 }
 
+/// Returns the stub.
+void *rebindUse(const abi::AllocatorUse &Use) {
+  const AllocatorFunction *Row = findAllocatorFunction(Use.Symbol);
+  void *Stub = Row ? bind(*Row, Use.Function) : nullptr;
+  anyLoadedObject([&Use](const dl_phdr_info &Loaded) {
+    const LinkedImage Image(Loaded);
+    if (Image.holds(Use.Word))
+      rebindWord(Image, *Use.Word, Use.Symbol);
+    return Image.holds(Use.Word);
+  });
+  return Stub;
+}
+
 } // namespace
 
 void rebindExports() {
@@ -206,18 +219,14 @@ void rebindUses(std::span<const abi::AllocatorUse> Uses) {
   if (State != Enabled)
     return;
   for (const abi::AllocatorUse &Use : Uses) {
-    const AllocatorFunction *Row = findAllocatorFunction(Use.Symbol);
     // Another definition of the variable may have won, or changed it by now.
-    if (!Row || memcmp(Use.Word, &Use.Function, sizeof(void *)) != 0 ||
-        !needsBinding(Use.Function))
+    if (memcmp(Use.Word, &Use.Function, sizeof(void *)) != 0)
       continue;
-    bind(*Row, Use.Function);
-    anyLoadedObject([&Use](const dl_phdr_info &Loaded) {
-      const LinkedImage Image(Loaded);
-      if (Image.holds(Use.Word))
-        rebindWord(Image, *Use.Word, Use.Symbol);
-      return Image.holds(Use.Word);
-    });
+    Binding *Bound =
+        bindingAt(needsBinding(Use.Function) ? rebindUse(Use) : Use.Function);
+    const auto User = reinterpret_cast<uintptr_t>(&Use);
+    if (Bound && User >= Bound->ModuleStart && User < Bound->ModuleEnd)
+      Bound->HasCallersBesideIt = true;
   }
 }
 

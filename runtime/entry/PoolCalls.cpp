@@ -119,11 +119,12 @@ void __mprof_pool_free(abi::PoolSection *Named, const void *Address,
   if (!In)
     return;
   if (usesBlockTable(*In, *Named))
-    return countForeignFree(foreignKeyOf(Block));
-  counting([&](ThreadState &T) {
-    if (Pool *From = poolHolding(*In, *Named, Address, Block))
-      From->Blocks.remove(T, Block);
-  });
+    countForeignFree(foreignKeyOf(Block));
+  else
+    counting([&](ThreadState &T) {
+      if (Pool *From = poolHolding(*In, *Named, Address, Block))
+        From->Blocks.remove(T, Block);
+    });
 }
 
 void __mprof_pool_resizing(abi::PoolSection *Named, const void *Address,

@@ -1,9 +1,9 @@
 //===- ReplacedNew.cpp - An operator new with memory of its own -----------===//
 //
 // A rebuilt operator tells of each block, also where its caller has no binding
-// to go through. Blocks that lie in the executable's static data cannot have come from
-// `malloc`, so they count here. Any other block may be counted already, by
-// itself or as part of a chunk, and is left alone.
+// to go through. Blocks that lie in the executable's static data cannot have
+// come from `malloc`, so they count here. Any other block may be counted
+// already, by itself or as part of a chunk, and is left alone.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,8 +40,9 @@ MEMPROF_COLD void checkFirstBlock(const void *Block) {
       reinterpret_cast<uintptr_t>(Block) -
               reinterpret_cast<uintptr_t>(T->LastBlock) >
           MaxPrefixBytes)
-    warnAloud("the program's operator new does not call malloc, so its blocks "
-              "are not counted; rebuild the code that calls it with this MemProf");
+    warnAloud(
+        "the program's operator new does not call malloc, so its blocks "
+        "are not counted; rebuild the code that calls it with this MemProf");
 }
 
 } // namespace

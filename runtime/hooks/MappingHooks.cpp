@@ -85,7 +85,10 @@ long watch(Function *To, long Number, const SystemCallArguments &Given,
     const BusyScope Running;
     OldKind = kindOfMapping(Old);
   }
+  // tcmalloc's `mmap` goes on through `syscall`.
+  Local.Mode |= InAllocator;
   const long Result = passOn(To, Number, Given);
+  Local.Mode &= ~InAllocator;
   // `munmap` returns an int.
   if (Number == SYS_munmap ? static_cast<int>(Result) != 0 : Result == -1)
     return Result;

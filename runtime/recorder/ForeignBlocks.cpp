@@ -45,20 +45,24 @@ void countForeignBlock(const void *Key, size_t Size, SiteArgument Site,
   recordAllocation(const_cast<void *>(Key), Size, Site);
 }
 
-void countForeignFree(const void *Key) {
+bool countForeignFree(const void *Key) {
   if (!mayBeRecorded(Key))
-    return;
+    return false;
   ThreadState *T = Local.State;
   size_t Size = 0;
   // A forked child's thread has no last block either.
   format::Bucket *Counts =
       T && T->LastBlock ? takeBlockQuickly(*T, Key, Size) : nullptr;
-  if (!Counts) [[unlikely]]
-    countTakenFree(takeBlock(Key));
-  else if (Counts->Own.Owner != T->Id)
+  if (!Counts) [[unlikely]] {
+    const TakenBlock Taken = takeBlock(Key);
+    countTakenFree(Taken);
+    return static_cast<bool>(Taken.Entry);
+  }
+  if (Counts->Own.Owner != T->Id)
     countRemoteFree(*Counts, {1, Size}, HeapLevel);
   else
     countOwnFree(*Counts, {1, Size}, profileHeader().Peak, T->LastBlock == Key);
+  return true;
 }
 
 } // namespace mprof::rt

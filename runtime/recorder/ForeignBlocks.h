@@ -20,7 +20,8 @@ inline constexpr uintptr_t MaxPrefixBytes = 4096;
 void countForeignBlock(const void *Key, size_t Size, SiteArgument Site,
                        const char *Maker);
 
-void countForeignFree(const void *Key);
+/// Returns false for a block that was not recorded.
+bool countForeignFree(const void *Key);
 
 } // namespace mprof::rt
 

@@ -89,8 +89,11 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   }
   CachedBucket Place = {};
   const Context &At = contextAt(describePlace(Site, Place), Site.site());
-  if (At.Pools.IncludeHeap)
+  if (At.Pools.IncludeHeap) {
+    if (!loadRelaxed(HasDroppedBlocks))
+      storeRelaxed(HasDroppedBlocks, true);
     return;
+  }
   auto [Key, Step] = describeBlock(At, originOf(Site), Size);
   Key.SampleBytes = Rate;
 

@@ -33,6 +33,9 @@ struct TakenBlock {
 /// Whether the table was ever given a block that `malloc` did not make.
 MEMPROF_LOCAL inline bool HasForeignBlocks;
 
+/// Whether a function under `[heap]` ever got a block for itself, uncounted.
+MEMPROF_LOCAL inline bool HasDroppedBlocks;
+
 TakenBlock takeBlock(const void *Key);
 void putBlockBack(const TakenBlock &Taken);
 void countTakenFree(const TakenBlock &Taken);

@@ -23,7 +23,7 @@ struct ThreadState;
 enum ModeBits : uint32_t {
   Busy = 1U << 31,    ///< The runtime itself is running: count nothing.
   InScope = 1U << 30, ///< A memprof_scope must see each block.
-  /// A replaced `malloc` or `operator new` is running.
+  /// A replaced `malloc`, `operator new` or `mmap` is running.
   InAllocator = 1U << 29,
   LabelBits = InAllocator - 1,
 };

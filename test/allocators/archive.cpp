@@ -7,7 +7,7 @@
 // RUN: %profile_test -O0 %{link} -Wl,--hash-style=sysv
 // RUN: %profile_test -O2 %{link} -fno-pic -no-pie
 // RUN: %profile_test -O2 %{link} -fuse-ld=lld -ffunction-sections -fdata-sections -Wl,--gc-sections
-// RUN: %profile_test -O2 %{link} -fuse-ld=gold -static-libstdc++
+// RUN: %profile_test -O2 %{link} -fuse-ld=gold
 // The same holds for an allocator that is preloaded before the runtime.
 // RUN: %fresh_folder
 // RUN: %cxx -O2 %s %t.so -o prog

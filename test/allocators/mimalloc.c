@@ -29,7 +29,7 @@ int main(void) {
     return 1;
   // EXPECT: type=Row stack=main:@+1$ alloc_calls=1 live_bytes=48
   sink = mi_malloc_aligned(sizeof(Row), 4096);
-  // EXPECT: in=main:@+1 alloc_calls=1 live_bytes=6
+  // EXPECT: type=char in=main:@+1 alloc_calls=1 live_bytes=6
   sink = mi_strndup("abcdefgh", 5);
   char path[4096];
   // EXPECT: in=main:@+1 records=0
@@ -47,6 +47,6 @@ int main(void) {
     sink = mi_heap_malloc_aligned(doomed, sizeof(Row), 256);
   }
   mi_heap_destroy(doomed);
-  // EXPECT: in=main alloc_calls=2005
+  // EXPECT: in=main not_in=mi_heap_new alloc_calls=2005
   return error;
 }

@@ -2,7 +2,7 @@
 // seen to call `malloc`. With more, the block counts; but if the caller was not
 // rebuilt, there is a warning.
 //
-// RUN: %profile_test -DPREFIX=4112 2>&1 | count 0
+// RUN: %cxx -DPREFIX=4112 %s -o %t && %run %t 2>&1 | count 0
 // RUN: %plain_cxx -DCALLER -c %s -o %t.o
 // RUN: %cxx -DCALLEE %s %t.o -o %t && %run %t 2>&1 | count 0
 // RUN: %expect %s %t.mprof

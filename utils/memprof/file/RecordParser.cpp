@@ -241,7 +241,7 @@ void RecordParser::addHeader() {
                    (Header.Flags & (format::Incomplete | format::LacksChild)) !=
                        0,
                    Header.System,
- (Header.Flags & format::Forked) != 0};
+                   (Header.Flags & format::Forked) != 0};
   // There it is a sum, which counts shared pages many times.
   if (Header.Version == 1 && (Header.Flags & format::Merged))
     Builder.run().System.MaxRss = 0;
