@@ -41,6 +41,7 @@ bool isMathFunction(StringRef Name) {
 
 bool isQuietLibraryFunction(StringRef Name) {
   static const StringSet<> Names = wordsOf(
+      "memprof_arena_note_free "
       "malloc_usable_size bcmp memchr memcmp memcpy memmove mempcpy "
       "memrchr memset stpcpy strcasecmp strcat strchr strcmp strcpy strcspn "
       "strlen strncasecmp strncat strncmp strncpy strnlen strpbrk strrchr "

@@ -18,7 +18,8 @@ HandleTable<OpenArena, memprof_arena> Arenas;
 
 /// Runs `Act` if the arena exists and the thread can count.
 template <class Action>
-void withArena(memprof_arena *Handle, const char *Caller, Action Act) {
+[[gnu::noinline]] void withArena(memprof_arena *Handle, const char *Caller,
+                                 Action Act) {
   if (isBusy())
     return;
   const BusyScope Running;
@@ -61,6 +62,9 @@ memprof_arena *memprof_arena_create(const char *Kind, const char *Name) {
 void memprof_arena_note_alloc(memprof_arena *Handle, void *Block, size_t Size) {
   if (!Block || skipsSample(Size))
     return;
+  if (OpenArena *In = Arenas.find(Handle);
+      In && In->Live.addQuickly(Block, Size))
+    return;
   withArena(Handle, __func__, [=](OpenArena &In, ThreadState &T) {
     if (In.Live.add(T, Block, Size) == NotedBlocks::Added::OverLiveBlock)
       warn("memprof_arena_note_alloc was given a block that is still live in ",
@@ -70,6 +74,8 @@ void memprof_arena_note_alloc(memprof_arena *Handle, void *Block, size_t Size) {
 
 void memprof_arena_note_free(memprof_arena *Handle, void *Block) {
   if (!Block)
+    return;
+  if (OpenArena *In = Arenas.find(Handle); In && In->Live.removeQuickly(Block))
     return;
   withArena(Handle, __func__, [=](OpenArena &In, ThreadState &T) {
     // A forked child may free what its parent noted.

@@ -86,6 +86,8 @@ public:
       removeSlowly(Own, Bytes);
   }
 
+  bool lockComesFree() const { return Guard.comesFree(); }
+
   void flush(Share &Own);
   void flushAll();
 

@@ -12,6 +12,7 @@
 #include "counting/BucketCache.h"
 #include "counting/Buckets.h"
 #include "stack/ShadowStack.h"
+#include "support/BriefLock.h"
 #include "support/ThreadLocal.h"
 #include "tables/AddressMap.h"
 #include "tables/FlatMap.h"
@@ -25,7 +26,7 @@ struct ThreadState {
   uint32_t Id; ///< Zero until the state is attached.
   uint64_t CountdownAtLastBlock;
   const void *LastArenaBlock;
-  bool IsChangingPool;
+  BriefLock *HeldPool;
   ThreadState *Next;
   FlatMap<Arena *, Share *> InArenas;
   AddressMap::Spares SpareTables;

@@ -8,6 +8,7 @@
 #include "hooks/MappingHooks.h"
 #include "hooks/SandboxHooks.h"
 #include "profile/ProfileFile.h"
+#include "recorder/Mappings.h"
 #include "recorder/Process.h"
 #include "support/Lock.h"
 #include "support/Signals.h"
@@ -46,6 +47,7 @@ void finish(void *) {
   setBits(Header.Flags, format::Finished);
   if (InterruptsRuntime)
     return;
+  warnOfMissedMappings();
   if (const char *Report = givenOptions().Report)
     writeTypedReportTo(Report);
   const RuntimeLock Locked;

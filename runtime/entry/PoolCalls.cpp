@@ -63,7 +63,7 @@ const void *addressToUse(const abi::PoolSection &Named, const void *Address) {
 }
 
 /// Runs `Act` if the thread can count.
-template <class Action> MEMPROF_INLINE void counting(Action Act) {
+template <class Action> [[gnu::noinline]] void counting(Action Act) {
   const BusyScope Running;
   if (ThreadState *T = countingThread())
     Act(*T);
@@ -85,8 +85,15 @@ Pool *poolHolding(const Section &In, const abi::PoolSection &Named,
              : In.find(addressToUse(Named, Address));
 }
 
-MEMPROF_INLINE void add(Section &In, const abi::PoolSection &Named,
-                        const void *Address, void *Block, size_t Size) {
+MEMPROF_INLINE Pool *findPoolQuickly(const Section &In,
+                                     const abi::PoolSection &Named,
+                                     const void *Address) {
+  return findsPoolByBlock(Named) ? nullptr
+                                 : In.findQuickly(addressToUse(Named, Address));
+}
+
+[[gnu::noinline]] void add(Section &In, const abi::PoolSection &Named,
+                           const void *Address, void *Block, size_t Size) {
   if (usesBlockTable(In, Named))
     return countForeignBlock(foreignKeyOf(Block), Size, SiteArgument::ofNote(),
                              "a function under [heap]");
@@ -109,14 +116,23 @@ MEMPROF_INLINE void add(Section &In, const abi::PoolSection &Named,
 
 void __mprof_pool_alloc(abi::PoolSection *Named, const void *Address,
                         void *Block, size_t Size) {
-  if (Section *In = Block ? sectionOf(*Named) : nullptr)
-    add(*In, *Named, Address, Block, Size);
+  Section *In = Block ? sectionOf(*Named) : nullptr;
+  if (!In)
+    return;
+  if (loadRelaxed(SampleBytes) == 1)
+    if (Pool *To = findPoolQuickly(*In, *Named, Address);
+        To && To->Blocks.addQuickly(Block, Size))
+      return;
+  add(*In, *Named, Address, Block, Size);
 }
 
 void __mprof_pool_free(abi::PoolSection *Named, const void *Address,
                        void *Block) {
   const Section *In = Block ? sectionOf(*Named) : nullptr;
   if (!In)
+    return;
+  if (Pool *From = findPoolQuickly(*In, *Named, Address);
+      From && From->Blocks.removeQuickly(Block))
     return;
   if (usesBlockTable(*In, *Named))
     countForeignFree(foreignKeyOf(Block));
@@ -152,7 +168,7 @@ void __mprof_pool_resized(abi::PoolSection *Named, const void *Address,
     return;
   const auto Old = std::bit_cast<Resize>(*State);
   const bool HasFailed = !Block && Size != 0;
-  Pool *From = poolNumbered(Old.PoolNumber);
+  Pool *From = PoolsByNumber.find(Old.PoolNumber);
   if (!From)
     (HasFailed ? putBlockBack : countTakenFree)(Old.taken());
   else if (Old.Entry)

@@ -54,9 +54,12 @@ bool isDirectCall() {
 /// Starting up may call `malloc`, and one that the runtime knows nothing of may
 /// be the caller.
 bool mayCount() {
-  return !(Local.Mode & (Busy | InAllocator)) &&
-         (loadRelaxed(SampleBytes) != UnknownRate || isMallocOurs() ||
-          isMallocRebound());
+  if (Local.Mode & (Busy | InAllocator) || isSamplingStopped() ||
+      (loadRelaxed(SampleBytes) == UnknownRate && !isMallocOurs() &&
+       !isMallocRebound()))
+    return false;
+  const BusyScope Running;
+  return canCountMappings();
 }
 
 const char *kindOf(long Protection, long Flags) {

@@ -35,6 +35,7 @@ struct Table {
 
 Table *Shared;
 uint64_t Made;
+bool HasMissedSome;
 
 Table *table() {
   if (Table *Known = loadAcquire(Shared))
@@ -117,6 +118,31 @@ void releasePages(ThreadState &T, Table &Mappings, uintptr_t Start,
 
 } // namespace
 
+bool canCountMappings() {
+  if (!Local.State)
+    noticeFork();
+  // Until it starts, a forked child has its parent's locks, and needs none.
+  if (!hasStarted())
+    return true;
+  const Table *Mappings = loadAcquire(Shared);
+  bool AreFree = RuntimeLock::comesFree() && HeapLevel.lockComesFree() &&
+                 (!Mappings || Mappings->Guard.comesFree());
+  for (Arena *In = firstArena(); In && AreFree; In = loadAcquire(In->Next))
+    AreFree = In->Live.lockComesFree();
+  if (AreFree)
+    warnOfMissedMappings();
+  else
+    storeRelaxed(HasMissedSome, true);
+  return AreFree;
+}
+
+void warnOfMissedMappings() {
+  if (loadRelaxed(HasMissedSome) &&
+      __atomic_exchange_n(&HasMissedSome, false, __ATOMIC_RELAXED))
+    warnOfLoss("some mappings were not counted, as they changed while another "
+               "thread was stopped inside the profiler");
+}
+
 uint64_t mappingsSoFar() { return loadAcquire(Made); }
 
 void countMapping(const void *Start, size_t Bytes, const char *Kind,
@@ -136,7 +162,7 @@ void countMapping(const void *Start, size_t Bytes, const char *Kind,
   if (!Counts)
     return Mappings ? void() : warnOfNoMemory();
 
-  const LockScope Locked(&Mappings->Guard, LockRank::NotedBlocks);
+  const LockScope Locked(&Mappings->Guard, LockRank::Mappings);
   Mapping *Whole =
       Mappings->Unused
           ? std::exchange(Mappings->Unused, Mappings->Unused->NextUnused)
@@ -156,14 +182,11 @@ void countMapping(const void *Start, size_t Bytes, const char *Kind,
 
 void countUnmapping(const void *Start, size_t Bytes, uint64_t Earlier) {
   Table *Mappings = loadAcquire(Shared);
-  // A forked child may have yet to learn that the table is not its own.
-  if (!Local.State)
-    noticeFork();
   ThreadState *T =
       Mappings && loadAcquire(Mappings->In) ? countingThread() : nullptr;
   if (!T)
     return;
-  const LockScope Locked(&Mappings->Guard, LockRank::NotedBlocks);
+  const LockScope Locked(&Mappings->Guard, LockRank::Mappings);
   releasePages(*T, *Mappings, reinterpret_cast<uintptr_t>(Start), Bytes,
                Earlier);
 }
@@ -173,7 +196,7 @@ const char *kindOfMapping(const void *Address) {
   if (!Mappings)
     return nullptr;
   const auto At = reinterpret_cast<uintptr_t>(Address);
-  const LockScope Locked(&Mappings->Guard, LockRank::NotedBlocks);
+  const LockScope Locked(&Mappings->Guard, LockRank::Mappings);
   const Piece *Found = Mappings->Pieces.firstAfter(At);
   return Found && Found->Start <= At ? Found->Data->Kind : nullptr;
 }

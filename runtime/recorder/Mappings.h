@@ -13,6 +13,14 @@
 
 namespace mprof::rt {
 
+/// Comes before the rest. A garbage collector may map memory while it has the
+/// other threads stopped, one of them with a lock of the runtime's. Then this
+/// returns false, and the mapping goes uncounted.
+bool canCountMappings();
+
+/// Warns if that has happened.
+void warnOfMissedMappings();
+
 /// Read this before unmapping. By the time that the kernel returns, another
 /// thread may have been given the same addresses, and its mapping must stay.
 uint64_t mappingsSoFar();

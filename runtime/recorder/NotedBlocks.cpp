@@ -1,29 +1,11 @@
 //===- NotedBlocks.cpp - The live blocks of one pool ----------------------===//
-//
-// A block's value in the map is its bucket and timing, and then its size.
-//
-//===----------------------------------------------------------------------===//
 
 #include "recorder/NotedBlocks.h"
 
 #include "recorder/Scopes.h"
 #include "support/Warnings.h"
 
-#include <sys/single_threaded.h>
-
 namespace mprof::rt {
-namespace {
-
-constexpr unsigned SizeBits = AddressMap::ValueBits - BlockEntry::CountingBits;
-
-/// Stands for itself and any larger size, which `LargeSizes` then has.
-constexpr uint64_t LargeSize = (uint64_t{1} << SizeBits) - 1;
-
-uintptr_t addressOf(const void *Block) {
-  return reinterpret_cast<uintptr_t>(Block);
-}
-
-} // namespace
 
 MEMPROF_COLD void NotedBlocks::dropParentsBlocks() {
   const RuntimeLock Held;
@@ -36,15 +18,10 @@ MEMPROF_COLD void NotedBlocks::dropParentsBlocks() {
   storeRelease(Generation, profileGeneration());
 }
 
-MEMPROF_INLINE Lock *NotedBlocks::lockToTake() {
-  if (loadAcquire(Generation) != profileGeneration()) [[unlikely]]
-    dropParentsBlocks();
-  return __libc_single_threaded ? nullptr : &Guard;
-}
-
-NotedBlocks::Locked::Locked(NotedBlocks &Of, ThreadState &T)
-    : Held(Of.lockToTake(), LockRank::NotedBlocks), T(T) {
-  storeRelaxed(T.IsChangingPool, true);
+NotedBlocks::Locked::Locked(NotedBlocks &Of, ThreadState &T) : Of(Of), T(T) {
+  if (loadAcquire(Of.Generation) != profileGeneration()) [[unlikely]]
+    Of.dropParentsBlocks();
+  Of.Guard.lock(T.Id, T.HeldPool);
   if (Of.LastThread != &T) [[unlikely]] {
     storeRelaxed(Of.LastThread, nullptr);
     Of.OfLastThread = accountOf(T, Of.In);

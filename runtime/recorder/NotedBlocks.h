@@ -1,8 +1,8 @@
 //===- NotedBlocks.h - The live blocks of one pool --------------*- C++ -*-===//
 //
 // They may lie at any address, also inside a heap block, and may all go at
-// once, so the block table cannot hold them. Thread-safe; runs inside a
-// BusyScope.
+// once, so the block table cannot hold them. Thread-safe. All but the quick
+// ways run inside a BusyScope.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +10,7 @@
 #define MEMPROF_RUNTIME_RECORDER_NOTEDBLOCKS_H
 
 #include "recorder/Recorder.h"
+#include "support/BriefLock.h"
 #include "tables/AddressMap.h"
 #include "tables/FlatMap.h"
 
@@ -33,6 +34,11 @@ public:
   /// Returns false for a block that is not live here.
   bool remove(ThreadState &T, const void *Block);
 
+  /// These serve most calls of a thread that is the pool's usual one. They do
+  /// nothing, and return false, where it takes `add` or `remove`.
+  MEMPROF_INLINE bool addQuickly(const void *Block, size_t Size);
+  MEMPROF_INLINE bool removeQuickly(const void *Block);
+
   /// The steps of `remove`, for a block whose resizing may fail.
   TakenBlock take(ThreadState &T, const void *Block);
   void putBack(ThreadState &T, const TakenBlock &Taken);
@@ -50,17 +56,29 @@ public:
   class Locked {
   public:
     Locked(NotedBlocks &Of, ThreadState &T);
-    ~Locked() { storeRelease(T.IsChangingPool, false); }
+    ~Locked() { Of.Guard.unlock(T.HeldPool); }
     Locked(const Locked &) = delete;
     Locked &operator=(const Locked &) = delete;
 
   private:
-    const LockScope Held;
+    NotedBlocks &Of;
     ThreadState &T;
   };
 
 private:
-  Lock *lockToTake();
+  /// A block's value in the map is its bucket and timing, and then its size.
+  static constexpr unsigned SizeBits =
+      AddressMap::ValueBits - BlockEntry::CountingBits;
+  /// Stands for itself and any larger size, which `LargeSizes` then has.
+  static constexpr uint64_t LargeSize = (uint64_t{1} << SizeBits) - 1;
+
+  static uintptr_t addressOf(const void *Block) {
+    return reinterpret_cast<uintptr_t>(Block);
+  }
+
+  /// Runs `Act` under the lock, if that is free and the thread had it last.
+  template <class Action>
+  MEMPROF_INLINE bool whileUsual(ThreadState &T, uint32_t Mode, Action Act);
   void dropParentsBlocks();
 
   uint64_t put(ThreadState &T, const void *Block, BlockEntry Entry,
@@ -68,7 +86,7 @@ private:
   TakenBlock decode(const void *Block, uint64_t Value) const;
   void release(ThreadState &T, const TakenBlock &Taken, bool MayBeTemporary);
 
-  Lock Guard;
+  BriefLock Guard;
   uint32_t Generation = 0;
   Arena *In = nullptr;
   const ThreadState *LastThread = nullptr;
@@ -76,6 +94,69 @@ private:
   AddressMap Live = {};
   FlatMap<const void *, size_t> LargeSizes;
 };
+
+template <class Action>
+bool NotedBlocks::whileUsual(ThreadState &T, uint32_t Mode, Action Act) {
+  if (loadAcquire(Generation) != profileGeneration()) [[unlikely]]
+    return false;
+  // A BusyScope would also keep `errno`, which nothing here changes.
+  Local.TopWhenBusy = __mprof_top;
+  storeRelease(Local.Mode, Mode | Busy);
+  bool IsDone = Guard.tryLock(T.Id, T.HeldPool);
+  if (IsDone) [[likely]] {
+    IsDone = LastThread == &T && Act();
+    Guard.unlock(T.HeldPool);
+  }
+  storeRelease(Local.Mode, Mode);
+  return IsDone;
+}
+
+inline bool NotedBlocks::addQuickly(const void *Block, size_t Size) {
+  ThreadState *T = Local.State;
+  const uint32_t Mode = Local.Mode;
+  // A busy thread finds nothing, as that bit is in no entry's key.
+  const CachedBucket *Cached = T ? findCachedNote(*T, Size, In, Mode) : nullptr;
+  if (!Cached) [[unlikely]]
+    return false;
+  format::Bucket *Counts = Cached->Counts;
+  const uint64_t Value = uint64_t{Cached->Entry.counting()} << SizeBits | Size;
+  return !Counts || whileUsual(*T, Mode, [&]() MEMPROF_INLINE_LAMBDA {
+    if (Counts->Own.UntilTimed == 0 ||
+        !Live.putQuickly(addressOf(Block), Value)) [[unlikely]]
+      return false;
+    --Counts->Own.UntilTimed;
+    countAllocation(*Counts, Size, OfLastThread.Of->noted());
+    OfLastThread.Of->add(*OfLastThread.Own, Size);
+    (In ? T->LastArenaBlock : T->LastBlock) = Block;
+    return true;
+  });
+}
+
+inline bool NotedBlocks::removeQuickly(const void *Block) {
+  ThreadState *T = Local.State;
+  const uint32_t Mode = Local.Mode;
+  // Scopes must hear of the heap's frees.
+  if (!T || !T->Id || !In || Mode & Busy) [[unlikely]]
+    return false;
+  return whileUsual(*T, Mode, [&]() MEMPROF_INLINE_LAMBDA {
+    format::Bucket *Counts = nullptr;
+    const format::Peak &Noted = In->Live.noted();
+    const uint64_t Taken = Live.takeIf(
+        addressOf(Block), [&](uint64_t Value) MEMPROF_INLINE_LAMBDA {
+          const BlockEntry Entry = BlockEntry::ofCounting(Value >> SizeBits);
+          Counts = &countsOf(Entry);
+          // A sample is always timed.
+          return Entry.timing() == Timing::None && Counts->Own.Owner == T->Id &&
+                 (Value & LargeSize) != LargeSize &&
+                 OfLastThread.Own->removeQuickly(Value & LargeSize, Noted);
+        });
+    if (Taken) [[likely]]
+      countOwnFree(*Counts, {1, Taken & LargeSize}, Noted,
+                   T->LastArenaBlock == Block);
+    // Under sampling most blocks are not here.
+    return Taken || (!Counts && loadRelaxed(SampleBytes) != 1);
+  });
+}
 
 } // namespace mprof::rt
 

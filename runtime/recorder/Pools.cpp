@@ -3,13 +3,11 @@
 #include "recorder/Pools.h"
 
 #include "support/Warnings.h"
-#include "tables/IndexTable.h"
 
 namespace mprof::rt {
 namespace {
 
 constinit InternTable<Section> Sections;
-constinit IndexTable<Pool> PoolsByNumber;
 FreeCell *UnusedPools;
 
 /// A line of its own, since it may be another thread's.
@@ -61,8 +59,6 @@ Pool *takeChild(ThreadState &T, Pool &Parent) {
 
 } // namespace
 
-Pool *poolNumbered(uint32_t Number) { return PoolsByNumber.find(Number); }
-
 void Section::warnOfUnseenFree(const char *Name) {
   if (!__atomic_exchange_n(&HasWarned, true, __ATOMIC_RELAXED))
     warn("[", Name,
@@ -83,8 +79,7 @@ Section *Section::named(const char *Name) {
 }
 
 Pool *Section::find(const void *Address) const {
-  const BlockEntry *Entry = Pools.findQuickly(Address);
-  return poolAt(Entry ? Entry : Pools.find(Address));
+  return poolAt(Pools.find(Address));
 }
 
 Pool *Section::findOrAdd(ThreadState &T, const void *Address) {

@@ -10,6 +10,7 @@
 #define MEMPROF_RUNTIME_RECORDER_POOLS_H
 
 #include "recorder/NotedBlocks.h"
+#include "tables/IndexTable.h"
 
 namespace mprof::rt {
 
@@ -26,8 +27,7 @@ struct Pool {
   NotedBlocks Blocks;
 };
 
-/// Null for 0.
-Pool *poolNumbered(uint32_t Number);
+MEMPROF_LOCAL inline constinit IndexTable<Pool> PoolsByNumber;
 
 class Section {
 public:
@@ -38,6 +38,10 @@ public:
 
   /// A null address stands for a pool too.
   Pool *find(const void *Address) const;
+  MEMPROF_INLINE Pool *findQuickly(const void *Address) const {
+    const BlockEntry *Entry = Pools.findQuickly(Address);
+    return Entry ? PoolsByNumber.find(Entry->number()) : nullptr;
+  }
   Pool *findOrAdd(ThreadState &T, const void *Address);
 
   /// For a section whose blocks may be freed without naming their pool.

@@ -212,7 +212,7 @@ bool removeUnusedProfiles() {
 void abandonRuntime() {
   abandonLocks();
   Local.Mode &= ~(Busy | InAllocator);
-  if (Local.State && std::exchange(Local.State->IsChangingPool, false))
+  if (ThreadState *T = Local.State; T && BriefLock::abandon(T->Id, T->HeldPool))
     warn("a signal handler jumped out of a memprof_arena function, so that "
          "arena's figures may be off by a block each time");
 }
@@ -222,9 +222,9 @@ void followForksAndThreads() {
   HasThreadExitKey = pthread_key_create(&ThreadExitKey, flushAtThreadExit) == 0;
 }
 
-bool hasOwnProfile() {
-  return Self && Self->State == Counting && isProcess(Self->Pid);
-}
+bool hasStarted() { return Self && loadAcquire(Self->State) == Counting; }
+
+bool hasOwnProfile() { return hasStarted() && isProcess(Self->Pid); }
 
 const Options &givenOptions() { return Given; }
 

@@ -43,6 +43,9 @@ bool removeUnusedProfiles();
 /// For a signal handler that jumps out of the runtime, never to come back.
 void abandonRuntime();
 
+/// Asks the kernel nothing, so the child of a `vfork` gets its parent's answer.
+bool hasStarted();
+
 /// False in a forked child that has yet to start.
 bool hasOwnProfile();
 

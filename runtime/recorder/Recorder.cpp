@@ -10,10 +10,6 @@
 namespace mprof::rt {
 namespace {
 
-/// Sets notes of heap blocks apart in the bucket cache, as an arena's address
-/// does its own.
-const Slot HeapNoteTag = 0;
-
 Account heapAccountOf(ThreadState &T) { return {&HeapLevel, &T.InHeap}; }
 
 struct DescribedBlock {
@@ -137,16 +133,20 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   return Block;
 }
 
-[[gnu::noinline]] CountedIn
-findBucketOfNoteSlowly(ThreadState &T, const void *Block, size_t Size,
-                       Arena *In, abi::PoolId Section, Slot Tag) {
+} // namespace
+
+CountedIn findBucketOfNote(ThreadState &T, const void *Block, size_t Size,
+                           Arena *In, abi::PoolId Section) {
+  if (const CachedBucket *Cached =
+          findCachedNote(T, Size, In, Local.Mode & ~Busy))
+    return {Cached->Counts, Cached->Entry};
   const uint32_t Rate = takeSample(Size);
   const bool Watched = !In && (Local.Mode & InScope);
   if (!Rate && !Watched)
     return {};
   CachedBucket Place = {};
   const Context &At = contextAt(describePlace({}, Place), 0);
-  Place.Site = Tag;
+  Place.Site = tagOfNotes(In);
   const bool MayRemember = Rate == 1 && !(Local.Mode & InScope);
   if (At.Pools.include(Section)) {
     if (MayRemember)
@@ -166,22 +166,6 @@ findBucketOfNoteSlowly(ThreadState &T, const void *Block, size_t Size,
   if (MayRemember)
     remember(T, Place, Size, Step, Result);
   return Result;
-}
-
-} // namespace
-
-CountedIn findBucketOfNote(ThreadState &T, const void *Block, size_t Size,
-                           Arena *In, abi::PoolId Section) {
-  const Slot Tag =
-      In ? reinterpret_cast<Slot>(In) : reinterpret_cast<Slot>(&HeapNoteTag);
-  Slot *Inner = innerSlotsOutside({});
-  Slot Context = NoContext;
-  if (loadRelaxed(SampleBytes) == 1 && findContextBelow(Inner, Context)) {
-    const CachedBucket &Cached = T.Cache.entryFor(Tag, Inner, Context, Size);
-    if (Cached.isFor(Tag, Inner, Context, Local.Mode & ~Busy, Size)) [[likely]]
-      return {Cached.Counts, Cached.Entry};
-  }
-  return findBucketOfNoteSlowly(T, Block, Size, In, Section, Tag);
 }
 
 [[gnu::noinline]] void *recordAllocation(void *Block, size_t Size,

@@ -53,6 +53,24 @@ struct CountedIn {
   BlockEntry Entry = {};
 };
 
+/// Sets notes apart in the bucket cache, in the place of a site.
+inline Slot tagOfNotes(const Arena *In) {
+  return In ? reinterpret_cast<Slot>(In) : reinterpret_cast<Slot>(&HeapLevel);
+}
+
+/// What `findBucketOfNote` gave when the thread was last here, or null.
+MEMPROF_INLINE const CachedBucket *
+findCachedNote(ThreadState &T, size_t Size, const Arena *In, uint32_t Mode) {
+  const Slot Tag = tagOfNotes(In);
+  Slot *Inner = innerSlotsOutside({});
+  Slot Context = NoContext;
+  if (loadRelaxed(SampleBytes) != 1 || !findContextBelow(Inner, Context))
+      [[unlikely]]
+    return nullptr;
+  const CachedBucket &Cached = T.Cache.entryFor(Tag, Inner, Context, Size);
+  return Cached.isFor(Tag, Inner, Context, Mode, Size) ? &Cached : nullptr;
+}
+
 /// Samples a block of `In`, or of the heap, that the program is telling of. One
 /// that a function of `Section` made for itself is not recorded. Runs inside a
 /// BusyScope.

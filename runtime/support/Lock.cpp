@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <linux/futex.h>
+#include <time.h>
 
 #include <algorithm>
 
@@ -41,6 +42,20 @@ uint32_t ownWord() {
 
 bool Lock::isHeldByThisThread() const {
   return (loadRelaxed(Word) & ~Contended) == ownWord();
+}
+
+bool Lock::comesFree() const {
+  constexpr timespec Nap = {0, 50'000};
+  constexpr int Naps = 10'000;
+  for (int Tried = 0; Tried < SpinsBeforeSleep + Naps; ++Tried) {
+    const uint32_t Seen = loadRelaxed(Word);
+    if (!Seen || isHeldByThisThread())
+      return true;
+    // On a word of its own, or it could take the waking of a real sleeper.
+    if (const uint32_t Never = 0; Tried >= SpinsBeforeSleep)
+      systemCall(SYS_futex, &Never, FUTEX_WAIT_PRIVATE, 0, &Nap);
+  }
+  return false;
 }
 
 void Lock::lock() {
@@ -79,6 +94,8 @@ RuntimeLock::RuntimeLock() : LockScope(Current, LockRank::Runtime) {
 }
 
 bool RuntimeLock::isHeldByThisThread() { return Current->isHeldByThisThread(); }
+
+bool RuntimeLock::comesFree() { return Current->comesFree(); }
 
 void RuntimeLock::moveTo(Lock &Uninherited) { Current = &Uninherited; }
 

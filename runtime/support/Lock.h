@@ -18,9 +18,9 @@ namespace mprof::rt {
 
 /// A thread takes its locks in this order.
 enum class LockRank {
-  NotedBlocks, ///< One pool's live blocks, or the mappings.
-  Runtime,     ///< All interning, the scopes, the timeline, the file's growth.
-  Peak,        ///< One allocator's live bytes and its peak.
+  Mappings, ///< The program's live mappings.
+  Runtime,  ///< All interning, the scopes, the timeline, the file's growth.
+  Peak,     ///< One allocator's live bytes and its peak.
 };
 
 /// Zero is unlocked.
@@ -28,6 +28,9 @@ class Lock {
 public:
   bool isHeld() const { return loadAcquire(Word) != 0; }
   bool isHeldByThisThread() const;
+
+  /// Returns false if another thread holds it for a second or so.
+  bool comesFree() const;
 
 private:
   friend class LockScope;
@@ -69,6 +72,7 @@ public:
   RuntimeLock();
 
   static bool isHeldByThisThread();
+  static bool comesFree();
 
   /// Runs once, while there is one thread.
   static void moveTo(Lock &Uninherited);

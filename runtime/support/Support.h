@@ -16,6 +16,7 @@
 /// Weak, so that a program's own definition wins in a static link too.
 #define MEMPROF_HOOK MEMPROF_EXPORT [[gnu::weak]]
 #define MEMPROF_INLINE [[gnu::always_inline]] inline
+#define MEMPROF_INLINE_LAMBDA __attribute__((always_inline))
 #define MEMPROF_COLD [[gnu::cold, gnu::noinline]]
 
 /// Lets code in other files reach a variable without a GOT entry.

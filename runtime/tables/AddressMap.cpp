@@ -29,19 +29,6 @@ constexpr unsigned sizeFor(size_t Bytes) {
 static_assert(sizeFor(65) == 1 && sizeFor(96) == 1 && sizeFor(97) == 2 &&
               sizeFor(128) == 2 && sizeFor(129) == 3);
 
-/// Where the search for `Key` starts. Blocks are often evenly spaced, and this
-/// factor keeps them so for the common sizes.
-MEMPROF_INLINE size_t homeOf(uint64_t Key, size_t Capacity) {
-  const auto Scattered = static_cast<uint32_t>(
-      std::rotr(static_cast<uint32_t>(Key), 4) * 0x9e3779b1U +
-      (Key & 15) * 0x2545f491U);
-  return uint64_t{Scattered} * Capacity >> 32;
-}
-
-MEMPROF_INLINE size_t after(size_t Index, size_t Capacity) {
-  return Index + 1 == Capacity ? 0 : Index + 1;
-}
-
 } // namespace
 
 AddressMap::Table *AddressMap::newTable(size_t Entries, Spares &Own) {
@@ -67,14 +54,6 @@ void AddressMap::recycle(Table &Old, Spares &Own) {
   Own.OfSize[Size].give(Batches[Size], Bytes, *new (&Old) FreeCell);
 }
 
-MEMPROF_INLINE uint64_t &AddressMap::entryOf(Table &Region, uintptr_t Offset) {
-  const std::span<uint64_t> Slots = Region.slots();
-  size_t At = homeOf(Offset, Slots.size());
-  while (Slots[At] && (Slots[At] & OffsetMask) != Offset)
-    At = after(At, Slots.size());
-  return Slots[At];
-}
-
 uint64_t &AddressMap::listingOf(Table &Regions, uintptr_t Start) {
   const std::span<uint64_t> Slots = Regions.slots();
   size_t At = homeOf(Start >> (OffsetBits - 4), Slots.size());
@@ -83,9 +62,7 @@ uint64_t &AddressMap::listingOf(Table &Regions, uintptr_t Start) {
   return Slots[At];
 }
 
-MEMPROF_INLINE AddressMap::Table *AddressMap::findRegion(uintptr_t Start) {
-  if (Last && Last->Start == Start) [[likely]]
-    return Last;
+AddressMap::Table *AddressMap::findListedRegion(uintptr_t Start) {
   const uint64_t Listed = Directory ? listingOf(*Directory, Start) : 0;
   return Listed ? Last = reinterpret_cast<Table *>(Listed) : nullptr;
 }
@@ -173,20 +150,11 @@ uint64_t AddressMap::put(uintptr_t Address, uint64_t Value, Spares &Own) {
   return Replaced;
 }
 
-uint64_t AddressMap::take(uintptr_t Address) {
-  Table *Region = findRegion(Address & ~OffsetMask);
-  if (!Region)
-    return 0;
-  uint64_t &Found = entryOf(*Region, Address & OffsetMask);
-  const uint64_t Value = Found >> OffsetBits;
-  if (!Value)
-    return 0;
-  // Later entries of the run move up, so that no gap hides them.
-  const std::span<uint64_t> Slots = Region->slots();
+void AddressMap::closeGap(Table &Region, size_t Gap) {
+  const std::span<uint64_t> Slots = Region.slots();
   const auto Distance = [Slots](size_t From, size_t To) {
     return To >= From ? To - From : To + Slots.size() - From;
   };
-  size_t Gap = &Found - Slots.data();
   for (size_t At = after(Gap, Slots.size()); Slots[At];
        At = after(At, Slots.size())) {
     const size_t Home = homeOf(Slots[At] & OffsetMask, Slots.size());
@@ -196,8 +164,6 @@ uint64_t AddressMap::take(uintptr_t Address) {
     }
   }
   storeRelease(Slots[Gap], 0);
-  storeRelease(Region->Count, Region->Count - 1);
-  return Value;
 }
 
 void AddressMap::clear(Spares &Own) {

@@ -39,8 +39,39 @@ public:
   static constexpr uint64_t NoRoom = UINT64_MAX;
   uint64_t put(uintptr_t Address, uint64_t Value, Spares &Own);
 
-  /// Zero if there is none.
-  uint64_t take(uintptr_t Address);
+  /// Does nothing, and returns false, unless the address is new and there is
+  /// room for it.
+  MEMPROF_INLINE bool putQuickly(uintptr_t Address, uint64_t Value) {
+    Table *Region = findRegion(Address & ~OffsetMask);
+    if (!Region || Region->isFull()) [[unlikely]]
+      return false;
+    uint64_t &Slot = entryOf(*Region, Address & OffsetMask);
+    if (Slot) [[unlikely]]
+      return false;
+    ++Region->Count;
+    storeRelease(Slot, Value << OffsetBits | (Address & OffsetMask));
+    return true;
+  }
+
+  /// Takes the value out if there is one and `Accepts` it, and returns it.
+  /// Otherwise returns zero.
+  template <class Predicate>
+  MEMPROF_INLINE uint64_t takeIf(uintptr_t Address, Predicate Accepts) {
+    Table *Region = findRegion(Address & ~OffsetMask);
+    if (!Region) [[unlikely]]
+      return 0;
+    uint64_t &Slot = entryOf(*Region, Address & OffsetMask);
+    const uint64_t Value = Slot >> OffsetBits;
+    if (!Value || !Accepts(Value)) [[unlikely]]
+      return 0;
+    closeGap(*Region, &Slot - Region->slots().data());
+    storeRelease(Region->Count, Region->Count - 1);
+    return Value;
+  }
+
+  uint64_t take(uintptr_t Address) {
+    return takeIf(Address, [](uint64_t) { return true; });
+  }
 
   /// Takes out each entry, and then shows it. The tables stay for the next
   /// round, but for those that this one did not use.
@@ -82,10 +113,34 @@ private:
 
   static Table *newTable(size_t Entries, Spares &Own);
   static void recycle(Table &Old, Spares &Own);
-  static uint64_t &entryOf(Table &Region, uintptr_t Offset);
+
+  /// Where the search for `Key` starts. Blocks are often a small multiple of 16
+  /// bytes apart, and a sixteenth of the golden ratio spreads those evenly.
+  MEMPROF_INLINE static size_t homeOf(uint64_t Key, size_t Capacity) {
+    const auto Scattered = static_cast<uint32_t>(Key * 0x49e3779b);
+    return uint64_t{Scattered} * Capacity >> 32;
+  }
+
+  MEMPROF_INLINE static size_t after(size_t Index, size_t Capacity) {
+    return Index + 1 == Capacity ? 0 : Index + 1;
+  }
+
+  MEMPROF_INLINE static uint64_t &entryOf(Table &Region, uintptr_t Offset) {
+    const std::span<uint64_t> Slots = Region.slots();
+    size_t At = homeOf(Offset, Slots.size());
+    while (Slots[At] && (Slots[At] & OffsetMask) != Offset)
+      At = after(At, Slots.size());
+    return Slots[At];
+  }
+
+  /// Later entries of the run move up, so that no gap hides them.
+  static void closeGap(Table &Region, size_t Gap);
   static uint64_t &listingOf(Table &Regions, uintptr_t Start);
 
-  Table *findRegion(uintptr_t Start);
+  MEMPROF_INLINE Table *findRegion(uintptr_t Start) {
+    return Last && Last->Start == Start ? Last : findListedRegion(Start);
+  }
+  Table *findListedRegion(uintptr_t Start);
   Table *addRegion(uintptr_t Start, Spares &Own);
   Table *growRegion(Table &Full, Spares &Own);
   bool hasEmptyRegion() const;
