@@ -4,7 +4,9 @@ add_library(memprof_plugin_options INTERFACE)
 target_include_directories(memprof_plugin_options INTERFACE .)
 target_link_libraries(memprof_plugin_options INTERFACE memprof_options memprof_llvm_headers)
 
-add_library(memprof_hint_encoding OBJECT encoding/HintEncoding.cpp)
+add_library(memprof_hint_encoding OBJECT
+  encoding/HintEncoding.cpp
+  encoding/PoolEncoding.cpp)
 set_target_properties(memprof_hint_encoding PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
@@ -28,7 +30,9 @@ add_library(MemProf MODULE
   instrument/AllocatorUses.cpp
   instrument/CallSelection.cpp
   instrument/Descriptors.cpp
+  instrument/NamedPools.cpp
   instrument/Notifications.cpp
+  instrument/PoolNotes.cpp
   instrument/ReplacedNew.cpp
   instrument/Resolvers.cpp
   instrument/ShadowStack.cpp
@@ -36,6 +40,7 @@ add_library(MemProf MODULE
   instrument/StackTop.cpp
   instrument/TailCalls.cpp
   support/Annotations.cpp
+  support/CleanupPads.cpp
   support/FrameNames.cpp
   support/KnownCallees.cpp
   support/RuntimeCalls.cpp

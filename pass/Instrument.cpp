@@ -64,10 +64,14 @@ bool isUnderHeapSanitizer(const Function &F) {
 
 } // namespace
 
-void instrumentModule(Module &M) {
+bool isLeftAlone(const Module &M) {
   // Device code passes through here too, and has no runtime.
-  if (SkipFile || !Triple(M.getTargetTriple()).isOSLinux() ||
-      M.getNamedMetadata(DoneMarker))
+  return SkipFile || !Triple(M.getTargetTriple()).isOSLinux() ||
+         M.getNamedMetadata(DoneMarker);
+}
+
+void instrumentModule(Module &M) {
+  if (isLeftAlone(M))
     return;
   M.getOrInsertNamedMetadata(DoneMarker);
   shieldResolvers(M);

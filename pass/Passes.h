@@ -12,6 +12,9 @@ namespace mprof::pass {
 /// Runs first: keeps what the optimiser would lose about the source's calls.
 void prepareModule(llvm::Module &M);
 
+/// Whether `instrumentModule` will change nothing.
+bool isLeftAlone(const llvm::Module &M);
+
 /// Runs last: rewrites allocations and adds the shadow stack, at most once.
 void instrumentModule(llvm::Module &M);
 

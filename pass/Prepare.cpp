@@ -3,6 +3,7 @@
 #include "Passes.h"
 #include "hints/Hints.h"
 #include "instrument/AllocatorUses.h"
+#include "instrument/NamedPools.h"
 #include "instrument/ReplacedNew.h"
 #include "support/Annotations.h"
 #include "support/Attributes.h"
@@ -63,7 +64,12 @@ void prepareModule(Module &M) {
   for (Function &F : M)
     noteLinkageName(F);
   markSkippedFunctions(M);
+  NamedPools Pools = takePoolFunctions(M);
+  if (isLeftAlone(M))
+    Pools.clear();
+  locatePoolFunctions(Pools);
   attachHints(M);
+  addPoolNotes(M, Pools);
   for (Function &F : M) {
     keepApiName(F);
     prepareAllocator(F);

@@ -2,6 +2,8 @@
 
 #include "encoding/HintEncoding.h"
 
+#include "encoding/Bytes.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <cstddef>
@@ -11,31 +13,6 @@ using namespace llvm;
 
 namespace mprof::pass {
 namespace {
-
-template <class T> void put(std::string &Out, const T &Value) {
-  Out.append(reinterpret_cast<const char *>(&Value), sizeof Value);
-}
-
-void putString(std::string &Out, StringRef Text) {
-  put(Out, static_cast<uint32_t>(Text.size()));
-  Out += Text;
-}
-
-/// Reads zeros past the end.
-template <class T> T take(StringRef &In) {
-  T Value = {};
-  if (In.size() >= sizeof Value)
-    std::memcpy(&Value, In.data(), sizeof Value);
-  In = In.substr(sizeof Value);
-  return Value;
-}
-
-std::string takeString(StringRef &In) {
-  const auto Length = take<uint32_t>(In);
-  const StringRef Text = In.take_front(Length);
-  In = In.substr(Length);
-  return Text.str();
-}
 
 /// Appends `Target`, and points the abi::Relative at `Position` to it.
 void link(std::string &Out, size_t Position, StringRef Target) {
@@ -103,6 +80,8 @@ std::string encodeHint(const Hint &Plain) {
   put(Out, Head);
   for (const abi::Argument &Argument : Plain.Arguments)
     put(Out, Argument);
+  if (Head.Flags & abi::WithinPool)
+    put(Out, Plain.Pool);
   for (const std::string &Type : Plain.Types)
     putString(Out, Type);
   return Out;
@@ -112,6 +91,8 @@ Hint decodeHint(StringRef Encoded) {
   Hint Plain = {take<abi::Hint>(Encoded)};
   for (unsigned I = 0; I < Plain.Head.ArgumentCount; ++I)
     Plain.Arguments.push_back(take<abi::Argument>(Encoded));
+  if (Plain.Head.Flags & abi::WithinPool)
+    Plain.Pool = take<abi::PoolId>(Encoded);
   while (!Encoded.empty())
     Plain.Types.push_back(takeString(Encoded));
   return Plain;

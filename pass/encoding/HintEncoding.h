@@ -66,9 +66,15 @@ struct Hint {
   abi::Hint Head = {};
   std::vector<abi::Argument> Arguments = {};
   std::vector<std::string> Types = {};
+  abi::PoolId Pool = abi::NoPool; ///< Goes with the flag WithinPool.
 
   /// The reference to an encoded type.
   abi::Relative<abi::Type> refer(llvm::StringRef Type);
+
+  void placeWithin(abi::PoolId Section) {
+    Head.Flags |= abi::WithinPool;
+    Pool = Section;
+  }
 };
 
 /// The hint of a call whose blocks are all of one type. `Bytes` is as in

@@ -7,6 +7,10 @@ add_library(MemProfFrontend MODULE
   ../ast/StandardNodes.cpp
   ../ast/TypeCatalog.cpp
   ../ast/TypeNames.cpp
+  ../pools/PoolMatcher.cpp
+  ../pools/PoolPlugin.cpp
+  ../pools/PoolSignature.cpp
+  ../pools/PoolsFile.cpp
   ArenaNotes.cpp
   ArgumentHints.cpp
   BlockFlow.cpp
@@ -17,7 +21,7 @@ add_library(MemProfFrontend MODULE
   SizeAnalysis.cpp
   SizeFormula.cpp)
 target_link_libraries(MemProfFrontend PRIVATE
-  memprof_plugin_options memprof_hint_encoding)
+  memprof_plugin_options memprof_hint_encoding ${CMAKE_DL_LIBS})
 set_target_properties(MemProfFrontend PROPERTIES
   PREFIX ""
   CXX_VISIBILITY_PRESET hidden

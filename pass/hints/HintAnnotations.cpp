@@ -64,28 +64,9 @@ void addAnnotation(Value &Target, StringRef Text, bool UsesOpenMP,
 CallsByFunction takeAnnotations(Module &M) {
   CallsByFunction Result;
   const bool UsesOpenMP = M.getModuleFlag("openmp") != nullptr;
-  SmallVector<Constant *> Foreign;
-  SetVector<GlobalValue *> Mentioned;
-  for (const auto &[Entry, Target, Text] : annotationsIn(M)) {
-    if (!Text.starts_with(AnnotationPrefix)) {
-      Foreign.push_back(Entry);
-      continue;
-    }
-    addAnnotation(*Target, Text, UsesOpenMP, Result);
-    for (Value *Part : Entry->operands())
-      if (auto *Global = dyn_cast<GlobalValue>(Part->stripPointerCasts()))
-        Mentioned.insert(Global);
-  }
-  if (Mentioned.empty())
-    return Result;
-
-  keepOnlyAnnotations(M, Foreign);
-  for (GlobalValue *Global : Mentioned) {
-    // Left alone, the dead entries would make each function look escaped.
-    Global->removeDeadConstantUsers();
-    if (Global->use_empty() && Global->getSection() == "llvm.metadata")
-      Global->eraseFromParent();
-  }
+  takeAnnotations(M, AnnotationPrefix, [&](Constant &Target, StringRef Text) {
+    addAnnotation(Target, Text, UsesOpenMP, Result);
+  });
   return Result;
 }
 

@@ -58,8 +58,9 @@ bool refersToType(size_t Position) {
 
 GlobalVariable *emitHint(Module &M, StringRef Encoded) {
   const Hint Plain = decodeHint(Encoded);
-  const size_t Bytes =
+  const size_t PoolPosition =
       sizeof(abi::Hint) + Plain.Arguments.size() * sizeof(abi::Argument);
+  const size_t Bytes = PoolPosition + (Plain.Pool ? sizeof Plain.Pool : 0);
   Type *Word = Type::getInt32Ty(M.getContext());
   ArrayType *Layout = ArrayType::get(Word, Bytes / WordBytes);
   auto *Data =
@@ -69,7 +70,7 @@ GlobalVariable *emitHint(Module &M, StringRef Encoded) {
   for (size_t Position = 0; Position < Bytes; Position += WordBytes) {
     uint32_t Value = 0;
     std::memcpy(&Value, Encoded.substr(Position).begin(), WordBytes);
-    Words.push_back(Value && refersToType(Position)
+    Words.push_back(Value && Position < PoolPosition && refersToType(Position)
                         ? relativeOffset(*Data, Position / WordBytes,
                                          emitType(M, Plain.Types[Value - 1]))
                         : ConstantInt::get(Word, Value));

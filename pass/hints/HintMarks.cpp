@@ -93,7 +93,15 @@ const MDString *HintMarks::findInEffect(const CallBase &Call) {
   if (IsNew)
     if (const auto Known = hintOfLibraryFunction(Callee->getName()))
       Entry->second = MDString::get(M.getContext(), encodeHint(*Known));
-  return Entry->second ? Entry->second : Marked;
+  if (!Entry->second)
+    return Marked;
+  const abi::PoolId Pool =
+      Marked ? decodeHint(Marked->getString()).Pool : abi::NoPool;
+  if (!Pool)
+    return Entry->second;
+  Hint Both = decodeHint(Entry->second->getString());
+  Both.placeWithin(Pool);
+  return MDString::get(M.getContext(), encodeHint(Both));
 }
 
 void HintMarks::eraseTable() {

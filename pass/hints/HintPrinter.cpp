@@ -126,6 +126,8 @@ void printHint(raw_ostream &Out, const Hint &Plain) {
   for (const auto &[Flag, Name] : HintFlagNames)
     if (Head.Flags & Flag)
       Out << ' ' << Name;
+  if (Plain.Pool)
+    Out << " WithinPool(" << utohexstr(Plain.Pool) << ')';
   Out << '\n';
 }
 

@@ -4,6 +4,7 @@
 
 #include "hints/Hints.h"
 #include "instrument/CallSelection.h"
+#include "support/Attributes.h"
 #include "support/FrameNames.h"
 #include "support/KnownCallees.h"
 #include "support/RelativeOffset.h"
@@ -34,6 +35,8 @@ public:
 
   /// struct Site { Frame Innermost; Relative<char> Callee; };
   unsigned addSite(const CallBase &Call, uint32_t Flags) {
+    if (Call.hasFnAttr(HidesFrameAttribute))
+      Flags |= abi::HiddenFrame;
     const unsigned Index =
         addFrame(Call.getDebugLoc(), Emitter.Hints.hintOfCall(Call), Flags);
     addReference(Emitter.calleeName(Call));

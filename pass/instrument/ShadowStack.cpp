@@ -7,6 +7,7 @@
 #include "instrument/SlotRegions.h"
 #include "instrument/StackTop.h"
 #include "instrument/TailCalls.h"
+#include "support/CleanupPads.h"
 #include "support/KnownCallees.h"
 
 #include "memprof/abi.h"
@@ -21,17 +22,6 @@ using namespace llvm;
 
 namespace mprof::pass {
 namespace {
-
-/// The module's own personality where it has one, since functions with two
-/// different ones cannot be inlined; else C's, which needs no C++ library.
-Constant *personalityFor(Module &M) {
-  for (const Function &F : M)
-    if (F.hasPersonalityFn())
-      return F.getPersonalityFn();
-  auto *Type = FunctionType::get(Type::getInt32Ty(M.getContext()), true);
-  return cast<Constant>(
-      M.getOrInsertFunction("__gcc_personality_v0", Type).getCallee());
-}
 
 /// Of the functions that return twice, only these may do so out of a handler.
 bool isSetjmp(const CallBase &Call) {
@@ -157,16 +147,10 @@ void FrameInstrumenter::releaseAtExits(ArrayRef<CallInst *> Jumps) {
 }
 
 BasicBlock *FrameInstrumenter::createCleanup(Value *Slot) {
-  if (!F.hasPersonalityFn())
-    F.setPersonalityFn(personalityFor(*F.getParent()));
-  IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "mprof.unwind", &F));
-  // All of a function's pads must have one type, and Clang's have this one.
-  LandingPadInst *Pad = Builder.CreateLandingPad(
-      StructType::get(Builder.getPtrTy(), Builder.getInt32Ty()), 0);
-  Pad->setCleanup(true);
+  ResumeInst *Resume = addCleanupPad(F);
+  IRBuilder<> Builder(Resume);
   storeTop(Builder, Slot);
-  Builder.CreateResume(Pad);
-  return Pad->getParent();
+  return Resume->getParent();
 }
 
 void FrameInstrumenter::releaseOnUnwind(ArrayRef<CallBase *> Calls) {

@@ -2,6 +2,7 @@
 
 #include "support/Annotations.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
@@ -27,17 +28,6 @@ GlobalAnnotation readAnnotation(Constant *Entry) {
           Data->getRawDataValues().drop_back()};
 }
 
-} // namespace
-
-std::vector<GlobalAnnotation> annotationsIn(Module &M) {
-  std::vector<GlobalAnnotation> Found;
-  GlobalVariable *List = M.getNamedGlobal(AnnotationListName);
-  if (List && List->hasInitializer())
-    for (Value *Entry : List->getInitializer()->operands())
-      Found.push_back(readAnnotation(cast<Constant>(Entry)));
-  return Found;
-}
-
 void keepOnlyAnnotations(Module &M, ArrayRef<Constant *> Entries) {
   GlobalVariable &List = *M.getNamedGlobal(AnnotationListName);
   if (!Entries.empty()) {
@@ -49,6 +39,43 @@ void keepOnlyAnnotations(Module &M, ArrayRef<Constant *> Entries) {
     Shorter->takeName(&List);
   }
   List.eraseFromParent();
+}
+
+} // namespace
+
+std::vector<GlobalAnnotation> annotationsIn(Module &M) {
+  std::vector<GlobalAnnotation> Found;
+  GlobalVariable *List = M.getNamedGlobal(AnnotationListName);
+  if (List && List->hasInitializer())
+    for (Value *Entry : List->getInitializer()->operands())
+      Found.push_back(readAnnotation(cast<Constant>(Entry)));
+  return Found;
+}
+
+void takeAnnotations(Module &M, StringRef Prefix,
+                     function_ref<void(Constant &, StringRef)> Read) {
+  SmallVector<Constant *> Foreign;
+  SetVector<GlobalValue *> Mentioned;
+  for (const auto &[Entry, Target, Text] : annotationsIn(M)) {
+    if (!Text.starts_with(Prefix)) {
+      Foreign.push_back(Entry);
+      continue;
+    }
+    Read(*Target, Text);
+    for (Value *Part : Entry->operands())
+      if (auto *Global = dyn_cast<GlobalValue>(Part->stripPointerCasts()))
+        Mentioned.insert(Global);
+  }
+  if (Mentioned.empty())
+    return;
+
+  keepOnlyAnnotations(M, Foreign);
+  for (GlobalValue *Global : Mentioned) {
+    // Left alone, the dead entries would make each function look escaped.
+    Global->removeDeadConstantUsers();
+    if (Global->use_empty() && Global->getSection() == "llvm.metadata")
+      Global->eraseFromParent();
+  }
 }
 
 } // namespace mprof::pass

@@ -3,7 +3,7 @@
 #ifndef MEMPROF_PASS_ANNOTATIONS_H
 #define MEMPROF_PASS_ANNOTATIONS_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <vector>
@@ -24,9 +24,11 @@ struct GlobalAnnotation {
 
 std::vector<GlobalAnnotation> annotationsIn(llvm::Module &M);
 
-/// Leaves the module, which must have annotations, with only these entries.
-void keepOnlyAnnotations(llvm::Module &M,
-                         llvm::ArrayRef<llvm::Constant *> Entries);
+/// Hands `Read` the annotations that start with `Prefix`, and erases them.
+void takeAnnotations(
+    llvm::Module &M, llvm::StringRef Prefix,
+    llvm::function_ref<void(llvm::Constant &Target, llvm::StringRef Text)>
+        Read);
 
 } // namespace mprof::pass
 

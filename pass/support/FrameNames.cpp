@@ -68,7 +68,8 @@ bool isThunk(StringRef Symbol) {
 }
 
 bool isHiddenFunction(StringRef Symbol, StringRef BareName) {
-  if (isThunk(Symbol) || isAllocatorName(Symbol))
+  if (isThunk(Symbol) || isAllocatorName(Symbol) ||
+      Symbol.starts_with("__mprof_"))
     return true;
   if (BareName.empty())
     return isMemberOperatorNew(Symbol);

@@ -19,7 +19,7 @@ std::string sourceFunctionName(llvm::StringRef Symbol);
 
 bool isThunk(llvm::StringRef Symbol);
 
-/// Thunks and allocation functions are not frames.
+/// Thunks, allocation functions and the runtime's own are not frames.
 bool isHiddenFunction(llvm::StringRef Symbol, llvm::StringRef BareName);
 
 /// The path as the compiler was given it.

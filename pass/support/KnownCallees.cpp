@@ -3,6 +3,7 @@
 #include "support/KnownCallees.h"
 
 #include "support/AllocatorTable.h"
+#include "support/Attributes.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -71,7 +72,8 @@ Function *calleeOf(const CallBase &Call) {
 bool neverAllocates(const CallBase &Call) {
   if (returnsTwice(Call))
     return false;
-  if (Call.isInlineAsm() || isa<IntrinsicInst>(Call))
+  if (Call.isInlineAsm() || isa<IntrinsicInst>(Call) ||
+      Call.hasFnAttr(NoBlockAttribute))
     return true;
   const Function *Callee = calleeOf(Call);
   if (Callee &&

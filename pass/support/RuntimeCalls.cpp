@@ -19,15 +19,17 @@ FunctionCallee runtimeFunction(Module &M, StringRef Name, FunctionType *Type) {
                           Attribute::DisableSanitizerInstrumentation}));
 }
 
-void callRuntime(IRBuilder<> &Builder, StringRef Name,
-                 ArrayRef<Value *> Arguments) {
+CallInst *callRuntime(IRBuilder<> &Builder, StringRef Name,
+                      ArrayRef<Value *> Arguments) {
   SmallVector<Type *, 2> Parameters;
   for (const Value *Argument : Arguments)
     Parameters.push_back(Argument->getType());
   auto *Type = FunctionType::get(Builder.getVoidTy(), Parameters, false);
   Module &M = *Builder.GetInsertBlock()->getModule();
-  Builder.CreateCall(runtimeFunction(M, Name, Type), Arguments)
-      ->setDoesNotThrow();
+  CallInst *Call =
+      Builder.CreateCall(runtimeFunction(M, Name, Type), Arguments);
+  Call->setDoesNotThrow();
+  return Call;
 }
 
 Function *createSharedHelper(Module &M, const Twine &Name, FunctionType *Type) {

@@ -13,8 +13,8 @@ llvm::FunctionCallee runtimeFunction(llvm::Module &M, llvm::StringRef Name,
                                      llvm::FunctionType *Type);
 
 /// Calls a function of the runtime that returns nothing and does not throw.
-void callRuntime(llvm::IRBuilder<> &Builder, llvm::StringRef Name,
-                 llvm::ArrayRef<llvm::Value *> Arguments);
+llvm::CallInst *callRuntime(llvm::IRBuilder<> &Builder, llvm::StringRef Name,
+                            llvm::ArrayRef<llvm::Value *> Arguments);
 
 /// Starts a function of which each executable or library keeps one copy.
 llvm::Function *createSharedHelper(llvm::Module &M, const llvm::Twine &Name,

@@ -10,6 +10,7 @@ install(FILES $<TARGET_FILE:memprof_rt_link>
   DESTINATION lib/memprof)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/memprof/include
   DESTINATION lib/memprof)
+install(FILES ${shipped_pools} DESTINATION lib/memprof/pools)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake
                   ${PROJECT_BINARY_DIR}/lib/pkgconfig
   DESTINATION lib)

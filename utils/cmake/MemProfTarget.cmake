@@ -39,6 +39,40 @@ function(memprof_define_target lib major)
       "-Xlinker -rpath -Xlinker \"${lib}\"")
   endif()
   set_property(GLOBAL PROPERTY MEMPROF_INCLUDE "${lib}/memprof/include")
+  set_property(GLOBAL PROPERTY MEMPROF_POOLS "${lib}/memprof/pools")
+  set_property(GLOBAL PROPERTY MEMPROF_COMPILER_MATCHES "${matches}")
+endfunction()
+
+# memprof_pools(<target> [PRIVATE|PUBLIC|INTERFACE] <file or shipped name>...)
+# is -fmemprof-pools for a target. PUBLIC, the default, reaches the targets that
+# link it, since they compile the pool's inline functions too.
+function(memprof_pools target)
+  set(scope PUBLIC)
+  if(ARGV1 MATCHES "^(PRIVATE|PUBLIC|INTERFACE)$")
+    list(POP_FRONT ARGN scope)
+  endif()
+  get_property(folder GLOBAL PROPERTY MEMPROF_POOLS)
+  get_property(matches GLOBAL PROPERTY MEMPROF_COMPILER_MATCHES)
+  file(GLOB shipped RELATIVE "${folder}" "${folder}/*.pools")
+  list(TRANSFORM shipped REPLACE "\\.pools$" "")
+  foreach(name IN LISTS ARGN)
+    if(name IN_LIST shipped)
+      set(path "${folder}/${name}.pools")
+    else()
+      get_filename_component(path "${name}" ABSOLUTE)
+    endif()
+    if(NOT EXISTS "${path}" OR IS_DIRECTORY "${path}")
+      list(JOIN shipped ", " shipped)
+      message(FATAL_ERROR "There is no pools file ${path}; MemProf ships ${shipped}.")
+    endif()
+    # A changed file changes the command, for the build tool and for ccache.
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+    file(SHA256 "${path}" digest)
+    string(REPLACE ">" "$<ANGLE-R>" path "${path}")
+    target_compile_options(${target} ${scope}
+      "$<${matches}:-fplugin-arg-mprof-pools=${path}>"
+      "$<${matches}:-fplugin-arg-mprof-digest=${digest}>")
+  endforeach()
 endfunction()
 
 # Leaves the given source files uninstrumented in this folder's targets.

@@ -1,6 +1,6 @@
 # Gives the build tree what an installed prefix has besides the binaries: headers,
-# the CMake package and the pkg-config data. What is installed of it holds no
-# absolute path; only the links to the source tree's headers do.
+# pools files, the CMake package and the pkg-config data. What is installed of it
+# holds no absolute path; only the links to the source tree's headers do.
 
 set(public_headers disabled.h memprof.h memprof.hpp typed.h)
 
@@ -15,6 +15,12 @@ endforeach()
 # other packages' headers and would change what their programs are built from.
 file(CREATE_LINK ../../../include/memprof
      ${PROJECT_BINARY_DIR}/lib/memprof/include/memprof SYMBOLIC)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/memprof/pools)
+file(GLOB shipped_pools CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/utils/pools/*.pools)
+foreach(file IN LISTS shipped_pools)
+  configure_file(${file} lib/memprof/pools/ COPYONLY)
+endforeach()
 
 set(templates ${CMAKE_CURRENT_LIST_DIR})
 configure_file(${templates}/wrong_compiler.h.in lib/memprof/wrong_compiler.h @ONLY)

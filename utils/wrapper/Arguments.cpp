@@ -8,12 +8,11 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <optional>
+#include <stdexcept>
 #include <string_view>
 #include <sys/stat.h>
 
 namespace mprof::wrapper {
-namespace {
 
 std::optional<std::string> readFile(const char *Path) {
   std::FILE *File = std::fopen(Path, "re");
@@ -27,6 +26,8 @@ std::optional<std::string> readFile(const char *Path) {
   std::fclose(File);
   return Failed ? std::nullopt : std::optional(std::move(Text));
 }
+
+namespace {
 
 /// Splits as GNU tools do: at white space, but for quotes and backslashes.
 Words splitWords(std::string_view Text) {
@@ -67,6 +68,10 @@ private:
   void add(const std::string &Word, Words &Forwarded) {
     if (Word == "-fmemprof" || Word == "-fno-memprof") {
       Result.WantsInstrumentation = Word == "-fmemprof";
+    } else if (Word == "-fmemprof-pools" || Word == "-fmemprof-pools=") {
+      throw std::runtime_error("write -fmemprof-pools=FILE, with no space");
+    } else if (Word.starts_with("-fmemprof-pools=")) {
+      Result.Pools.push_back(Word.substr(Word.find('=') + 1));
     } else if (!Word.starts_with('@') || !addResponseFile(Word, Forwarded)) {
       Forwarded.push_back(Word);
       Result.Expanded.push_back(Word);

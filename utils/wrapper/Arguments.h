@@ -8,6 +8,7 @@
 #ifndef MPROF_WRAPPER_ARGUMENTS_H
 #define MPROF_WRAPPER_ARGUMENTS_H
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,11 @@ struct Arguments {
   Words Expanded;
   /// False when the last of -fmemprof and -fno-memprof is the latter.
   bool WantsInstrumentation = true;
+  /// The values of -fmemprof-pools.
+  Words Pools;
 };
+
+std::optional<std::string> readFile(const char *Path);
 
 Arguments readArguments(const Words &Given);
 

@@ -12,6 +12,7 @@ add_library(memprof_wrapper OBJECT
   Clang.cpp
   Command.cpp
   Invocation.cpp
+  Pools.cpp
   Process.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/PluginDigest.cpp)
 target_link_libraries(memprof_wrapper PUBLIC memprof_options)

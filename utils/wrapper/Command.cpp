@@ -8,6 +8,8 @@
 
 #include "Command.h"
 
+#include "Pools.h"
+
 namespace mprof::wrapper {
 namespace {
 
@@ -54,6 +56,11 @@ Words trailingArguments(const Invocation &Job, const std::string &LibDir) {
 
 } // namespace
 
+bool instruments(const Arguments &User, const Invocation &Job) {
+  return User.WantsInstrumentation && !Job.Freestanding && !Job.LacksLibc &&
+         Job.ForeignTarget.empty();
+}
+
 Words composeArguments(const Arguments &User, const Invocation &Job,
                        const std::string &LibDir) {
   if (!Job.HasInputs)
@@ -61,11 +68,12 @@ Words composeArguments(const Arguments &User, const Invocation &Job,
 
   Invocation Ours = Job;
   Ours.Links &= Job.ForeignTarget.empty();
-  bool Instrument = User.WantsInstrumentation && !Job.Freestanding &&
-                    !Job.LacksLibc && Job.ForeignTarget.empty();
+  const bool Instrument = instruments(User, Job);
 
   Words Line = {"--start-no-unused-arguments"};
   append(Line, leadingArguments(Instrument, Ours, LibDir));
+  if (Instrument)
+    append(Line, argumentsForPools(User.Pools, LibDir));
   Line.emplace_back("--end-no-unused-arguments");
   append(Line, User.Forwarded);
   if (Ours.Links) {

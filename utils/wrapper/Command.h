@@ -13,6 +13,9 @@
 
 namespace mprof::wrapper {
 
+/// Whether the sources get the plugin.
+bool instruments(const Arguments &User, const Invocation &Job);
+
 /// Returns Clang's arguments. \p LibDir is the prefix's lib folder.
 Words composeArguments(const Arguments &User, const Invocation &Job,
                        const std::string &LibDir);

@@ -34,6 +34,10 @@ constexpr std::string_view TakesValue[] = {
     "-working-directory", "-x", "-z", "--config", "--include", "--language",
     "--output", "--param", "--serialize-diagnostics", "--sysroot"};
 
+constexpr std::string_view WithoutLineMarkers[] = {
+    "-M", "-MM", "-P", "-dM", "-###", "--dependencies", "--no-line-commands",
+    "--user-dependencies"};
+
 constexpr std::string_view HeaderSuffixes[] = {
     ".h", ".H", ".hh", ".hpp", ".hxx"};
 
@@ -74,6 +78,8 @@ public:
     Result.Links = HasLinkerInput && !Stops;
     Result.LacksLibc = OmitsLibc && !NamesLibc;
     Result.ForeignTarget = ForeignTriple.empty() ? ForeignWidth : ForeignTriple;
+    if (Preprocesses && !OmitsMarkers)
+      Result.MarkedOutput = Output;
     return Result;
   }
 
@@ -96,6 +102,8 @@ private:
   void addOption(std::string_view Name, std::string_view Value) {
     if (Name == "-x" || Name == "--language")
       Language = Value;
+    else if (Name == "-o" || Name == "--output")
+      Output = Value;
     else if (Name == "-l")
       addLinkerWord("-l" + std::string(Value));
     else if (Name == "-Xlinker")
@@ -105,6 +113,8 @@ private:
   }
 
   void addFlag(std::string_view Flag) {
+    Preprocesses |= Flag == "-E";
+    OmitsMarkers |= isOneOf(Flag, WithoutLineMarkers);
     if (isOneOf(Flag, StopsBeforeLinking))
       Stops = true;
     else if (Flag == "-static" || Flag == "--static" || Flag == "-static-pie")
@@ -119,10 +129,13 @@ private:
       ForeignWidth = {};
     else if (Flag.starts_with("-Wl,"))
       addLinkerWords(Flag.substr(4));
-    else if (Flag.starts_with("-x") || Flag.starts_with("-l"))
+    else if (Flag.starts_with("-x") || Flag.starts_with("-l") ||
+             Flag.starts_with("-o"))
       addOption(Flag.substr(0, 2), Flag.substr(2));
     else if (Flag.starts_with("--target="))
       addOption("-target", Flag.substr(Flag.find('=') + 1));
+    else if (Flag.starts_with("--output="))
+      addOption("-o", Flag.substr(Flag.find('=') + 1));
     else if (Flag.starts_with("--language="))
       addOption("-x", Flag.substr(Flag.find('=') + 1));
   }
@@ -139,6 +152,9 @@ private:
   std::string_view Language = "none";
   std::string_view ForeignTriple;
   std::string_view ForeignWidth;
+  std::string_view Output = "-";
+  bool Preprocesses = false;
+  bool OmitsMarkers = false;
   bool HasLinkerInput = false;
   bool Stops = false;
   bool OmitsLibc = false;

@@ -22,6 +22,9 @@ struct Invocation {
   bool LacksLibc = false;
   /// The option that selects a machine that the runtime is not built for.
   std::string ForeignTarget;
+  /// Where preprocessed text with line markers goes, if it does: a file, or
+  /// `-`.
+  std::string MarkedOutput;
 };
 
 Invocation classify(const Words &Expanded);

@@ -1,7 +1,7 @@
 //===- Main.cpp - memprof-cc and memprof-c++ ------------------------------===//
 //
 // Replaces itself with Clang, so output, signals and the exit status are
-// Clang's own.
+// Clang's own. Only preprocessing with pools files leaves it more to do.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,6 +9,7 @@
 #include "Clang.h"
 #include "Command.h"
 #include "Invocation.h"
+#include "Pools.h"
 #include "Process.h"
 
 #include <cstdio>
@@ -29,7 +30,13 @@ int main(int Argc, char **Argv) {
     Words Command = findClang(Language::MPROF_LANGUAGE);
     for (std::string &Word : composeArguments(User, Job, findLibDir()))
       Command.push_back(std::move(Word));
-    execute(std::move(Command));
+    if (User.Pools.empty() || Job.MarkedOutput.empty() || !Job.HasInputs ||
+        !instruments(User, Job))
+      execute(std::move(Command));
+    const int Status = runToEnd(std::move(Command));
+    if (Status == EXIT_SUCCESS)
+      appendMarkersForPools(User.Pools, findLibDir(), Job.MarkedOutput);
+    return Status;
   } catch (const std::exception &Error) {
     std::fprintf(stderr, MPROF_NAME ": error: %s\n", Error.what());
     return EXIT_FAILURE;

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <cstdlib>
 #include <string_view>
+#include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
 
@@ -62,6 +64,20 @@ void execute(Words Command) {
   Pointers.push_back(nullptr);
   execvp(Pointers.front(), Pointers.data());
   failWithErrno("cannot run " + Command.front());
+}
+
+int runToEnd(Words Command) {
+  // If that signal were ignored, there would be no status to wait for.
+  std::signal(SIGCHLD, SIG_DFL);
+  const pid_t Child = fork();
+  if (Child == 0)
+    execute(std::move(Command));
+  int Status = 0;
+  if (Child < 0 || waitpid(Child, &Status, 0) < 0)
+    failWithErrno("cannot run " + Command.front());
+  if (WIFSIGNALED(Status))
+    std::raise(WTERMSIG(Status));
+  return WIFEXITED(Status) ? WEXITSTATUS(Status) : EXIT_FAILURE;
 }
 
 } // namespace mprof::wrapper

@@ -22,6 +22,9 @@ std::string findProgram(const std::string &Name);
 /// Output, signals and the exit status are then the command's own.
 [[noreturn]] void execute(Words Command);
 
+/// Returns the command's exit status, or dies of the signal that it died of.
+int runToEnd(Words Command);
+
 } // namespace mprof::wrapper
 
 #endif // MPROF_WRAPPER_PROCESS_H
