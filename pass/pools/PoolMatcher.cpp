@@ -72,14 +72,24 @@ bool hasOverloadWith(size_t Count, const FunctionDecl &Function) {
                       });
 }
 
-bool declaresMember(const CXXRecordDecl &Class, StringRef Name) {
-  // Clang declares an implicit destructor only when it is needed.
-  if (Name.starts_with("~"))
-    return Name.drop_front() == nameOfScope(Class);
-  return llvm::any_of(Class.decls(), [Name](const Decl *Member) {
-    const FunctionDecl *Function = Member->getAsFunction();
-    return Function && ownNameOf(*Function) == Name;
-  });
+SmallVector<const FunctionDecl *> membersNamed(StringRef Name,
+                                               const CXXRecordDecl &Class) {
+  SmallVector<const FunctionDecl *> Found;
+  for (const Decl *Member : Class.decls())
+    if (const FunctionDecl *Function = Member->getAsFunction();
+        Function && ownNameOf(*Function) == Name)
+      Found.push_back(Function);
+  return Found;
+}
+
+/// Why a line that names a member of `Class` met no function. Null if it may
+/// just be unused here, as a template or an implicit destructor.
+const char *whyAbsent(const PoolRule &Rule, const CXXRecordDecl &Class) {
+  if (Rule.Name == "~" + nameOfScope(Class).str())
+    return Class.hasTrivialDestructor() ? TrivialDestructor : nullptr;
+  return membersNamed(Rule.Name, Class).empty()
+             ? "that class itself declares no such function"
+             : nullptr;
 }
 
 } // namespace
@@ -133,9 +143,8 @@ void PoolMatcher::report(DiagnosticsEngine::Level Level, const PoolRule &Rule,
 
 void PoolMatcher::explainAbsence(const Line &Absent) {
   const PoolRule &Rule = Absent.Rule;
-  if (Absent.Class && !declaresMember(*Absent.Class, Rule.Name))
-    report(DiagnosticsEngine::Warning, Rule,
-           "is not counted: that class itself declares no such function",
+  if (const char *Why = Absent.Class ? whyAbsent(Rule, *Absent.Class) : nullptr)
+    report(DiagnosticsEngine::Warning, Rule, Twine("is not counted: ") + Why,
            *Absent.Class);
   else if (Absent.Nested && !Absent.Class)
     report(DiagnosticsEngine::Warning, Rule,
@@ -170,24 +179,33 @@ void PoolMatcher::judge(Line &Judged) {
              *Function);
 }
 
-/// Every file must see the need for a flag, also one that lacks a declaration.
+/// All source files must agree on these, whichever declarations they have. So
+/// the lines alone decide, unless one class has all that handle blocks.
 uint32_t PoolMatcher::flagsOf(StringRef Section) const {
-  bool MayAllocateInPool = false, MayFreeWithoutPool = false;
+  bool Empties = false, MayAllocateInPool = false, MayFreeWithoutPool = false;
+  bool AreMethodsOfOneClass = true;
+  const PoolRule *First = nullptr;
   for (const Line &Each : Lines) {
     const PoolRule &Rule = Each.Rule;
     if (Rule.Section != Section)
       continue;
-    bool MayHavePool = Rule.has(PoolRole::Pool), MayLackPool = !MayHavePool;
-    if (MayLackPool && !Rule.Scopes.empty()) {
-      const size_t Methods = llvm::count_if(
-          Each.Fitting, [](const FunctionDecl *F) { return hasThis(*F); });
-      MayHavePool = Each.Fitting.empty() || Methods > 0;
-      MayLackPool = Each.Fitting.empty() || Methods < Each.Fitting.size();
-    }
-    MayAllocateInPool |= yieldsBlock(Rule.Verb) && MayHavePool;
-    MayFreeWithoutPool |= Rule.has(PoolRole::Block) && MayLackPool;
+    Empties |= Rule.Verb == PoolVerb::Reset || Rule.Verb == PoolVerb::Destroy;
+    if (!yieldsBlock(Rule.Verb) && Rule.Verb != PoolVerb::Free)
+      continue;
+    First = First ? First : &Rule;
+    AreMethodsOfOneClass &=
+        Each.Class && Rule.Scopes == First->Scopes &&
+        llvm::all_of(membersNamed(Rule.Name, *Each.Class),
+                     [](const FunctionDecl *F) { return hasThis(*F); });
+    const bool HasPool = Rule.has(PoolRole::Pool);
+    MayAllocateInPool |=
+        yieldsBlock(Rule.Verb) && (HasPool || !Rule.Scopes.empty());
+    MayFreeWithoutPool |= Rule.has(PoolRole::Block) && !HasPool;
   }
-  return MayAllocateInPool && MayFreeWithoutPool ? abi::FindsPoolByBlock : 0;
+  const bool MustFindPool =
+      MayAllocateInPool && MayFreeWithoutPool && !AreMethodsOfOneClass;
+  return (MustFindPool ? abi::FindsPoolByBlock : 0U) |
+         (Empties ? 0U : abi::NeverEmptiesPools);
 }
 
 PoolMatcher::Matches PoolMatcher::finish() {

@@ -155,7 +155,7 @@ std::string whyUnfit(const PoolRule &Rule, const FunctionDecl &Function) {
   if ((yieldsBlock(Rule.Verb) || ReturnsPool) && !Result->isPointerType())
     return "it returns " + Quoted(Result) + ", not a pointer";
   if (isa<CXXDestructorDecl>(Function) && Function.isTrivial())
-    return "it is trivial, so nothing calls it";
+    return TrivialDestructor;
   return "";
 }
 

@@ -8,6 +8,9 @@
 
 namespace mprof::frontend {
 
+inline constexpr char TrivialDestructor[] =
+    "it is trivial, so nothing calls it";
+
 bool hasThis(const clang::FunctionDecl &Function);
 
 /// Why `Rule` cannot hold for `Function`, which has as many parameters. Empty
