@@ -3,6 +3,7 @@
 #include "instrument/PoolNotes.h"
 
 #include "support/Attributes.h"
+#include "support/LLVMCompat.h"
 #include "support/RuntimeCalls.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -127,6 +128,11 @@ CallInst *PoolNotes::note(IRBuilder<> &Builder, StringRef Event,
   Note->addFnAttr(Attribute::get(Note->getContext(), "call-inline-cost", "0"));
   // A jump would leave the note without its site.
   Note->setTailCallKind(CallInst::TCK_NoTail);
+  // A function could make no more tail calls once its local pool had escaped.
+  // The runtime keeps these addresses only as keys.
+  for (unsigned I = 1; I < All.size(); ++I)
+    if (All[I]->getType()->isPointerTy())
+      setNotCaptured(*Note, I);
   return Note;
 }
 

@@ -21,6 +21,17 @@ inline void copyReturnAttributes(const llvm::CallBase &From,
     To.addRetAttr(Attribute);
 }
 
+/// Says that the callee lets no one reach memory through this argument later.
+inline void setNotCaptured(llvm::CallBase &Call, unsigned Argument) {
+#if LLVM_VERSION_MAJOR >= 21
+  Call.addParamAttr(
+      Argument, llvm::Attribute::getWithCaptureInfo(Call.getContext(),
+                                                    llvm::CaptureInfo::none()));
+#else
+  Call.addParamAttr(Argument, llvm::Attribute::NoCapture);
+#endif
+}
+
 /// Whether `F` is built with -fsanitize=alloc-token, which LLVM 22 added.
 inline bool usesAllocTokens([[maybe_unused]] const llvm::Function &F) {
 #if LLVM_VERSION_MAJOR >= 22
