@@ -12,8 +12,6 @@
 #include <string.h>
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
 namespace mprof::rt {
 namespace {
@@ -27,12 +25,13 @@ Word stub(Word A, Word B, Word C, Word D, Word E, Word F) {
 }
 
 /// A table would need relocations, which every process would pay for.
-template <size_t... Index>
-void *stubAmong(size_t Wanted, std::index_sequence<Index...>) {
-  void *Found = nullptr;
-  ((Wanted == Index ? Found = reinterpret_cast<void *>(stub<Index>) : nullptr),
-   ...);
-  return Found;
+template <size_t First, size_t Count> void *stubAmong(size_t Wanted) {
+  if constexpr (Count == 1)
+    return reinterpret_cast<void *>(stub<First>);
+  else if (Wanted < First + Count / 2)
+    return stubAmong<First, Count / 2>(Wanted);
+  else
+    return stubAmong<First + Count / 2, Count - Count / 2>(Wanted);
 }
 
 void *Stubs[MaxBindings];
@@ -59,7 +58,7 @@ Binding *unusedBinding() {
       return &Known;
   if (Used == MaxBindings)
     return nullptr;
-  Stubs[Used] = stubAmong(Used, std::make_index_sequence<MaxBindings>());
+  Stubs[Used] = stubAmong<0, MaxBindings>(Used);
   storeRelease(Used, Used + 1);
   return &Bindings[Used - 1];
 }
