@@ -26,7 +26,7 @@ struct AllocatorFunction {
   constexpr AllocatorFunction(const char *Symbol, std::string_view Roles,
                               rt::Family Family, Manner How)
       : Symbol(Symbol), Hash(symbolHashOf(Symbol)), Family(Family), How(How) {
-    for (uint8_t I = 0; I < Roles.size(); ++I) {
+    for (size_t I = 0; I < Roles.size(); ++I) {
       if (Roles[I] == 'n')
         (Size == None ? Size : Count) = I;
       else if (Roles[I] == 'f')

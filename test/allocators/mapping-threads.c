@@ -11,7 +11,8 @@ enum { THREADS = 4, ROUNDS = 10000, UNIT = 65536 };
 static void *work(void *unused) {
   for (int i = 0; i < ROUNDS; ++i) {
     // EXPECT: allocator=mmap in=work alloc_calls=40000 live_calls=400 live_bytes=26214400
-    char *at = mmap(NULL, 2 * UNIT, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *at =
+        mmap(NULL, 2 * UNIT, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     munmap(at, i % 100 ? 2 * UNIT : UNIT);
   }
   return unused;

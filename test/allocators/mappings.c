@@ -26,7 +26,9 @@
 void *table_alloc(size_t bytes);
 
 #ifdef LIBRARY
-void *table_alloc(size_t bytes) { return mmap(NULL, 4 * bytes, RW, OWN, -1, 0); }
+void *table_alloc(size_t bytes) {
+  return mmap(NULL, 4 * bytes, RW, OWN, -1, 0);
+}
 #else
 typedef struct Slot {
   long key, value;

@@ -45,7 +45,8 @@ int main(int argc, char **argv) {
   }
 #endif
 #ifdef OPENED
-  void (*churn)(void) = (void (*)(void))dlsym(dlopen(OPENED, RTLD_LAZY), "churn");
+  void (*churn)(void) =
+      (void (*)(void))dlsym(dlopen(OPENED, RTLD_LAZY), "churn");
 #endif
   // EXPECT: in=main:@+1 alloc_calls=3 alloc_bytes=1110 live_bytes=10
   churn();

@@ -8,14 +8,17 @@
 #include <stddef.h>
 #include <sys/mman.h>
 
-#define MAP(bytes) mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+#define MAP(bytes)                                                             \
+  mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
 
 void *je_malloc(size_t bytes);
 
 #ifdef ALLOCATOR
 static char *next;
 void *je_pages_map(size_t bytes) { return MAP(bytes); }
-__attribute__((constructor)) static void start(void) { next = je_pages_map(1 << 20); }
+__attribute__((constructor)) static void start(void) {
+  next = je_pages_map(1 << 20);
+}
 void *je_malloc(size_t bytes) { return (next += bytes) - bytes; }
 #else
 void *volatile sink;
