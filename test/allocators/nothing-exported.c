@@ -2,9 +2,9 @@
 //
 // RUN: %profile_test -O2
 //
-// RUN: %plain_cc -E -P '-DOWN_FUNCTION(symbol, roles, manner)=symbol' \
-// RUN:   -xc %include/memprof/other_allocators.inc | sed 's/" "//g' \
-// RUN:   | sed -E 's/"(\w+)"/\1\n/g' | grep -oE '\w+' | sort > %t.table
+// RUN: %plain_cc -E -P '-DOWN_FUNCTION(symbol, roles, manner)=symbol;' \
+// RUN:   -xc %include/memprof/other_allocators.inc | tr -d '" ' \
+// RUN:   | grep -oE '\w+' | sort > %t.table
 // RUN: grep -x je_sdallocx %t.table
 // RUN: llvm-nm --dynamic --defined-only --format=just-symbols %lib/libmemprof_rt.so \
 // RUN:   | sort | comm -12 - %t.table | count 0
