@@ -3,7 +3,8 @@
 // An allocator that is linked into an executable or a library is called with no
 // table between that the runtime could change. So the pass makes one: each
 // function of allocators.inc and other_allocators.inc is reached through a word
-// of the module's own, which the module's first constructor shows the runtime.
+// of the object file's own, which the module's first constructor shows the
+// runtime.
 //
 //   free(Block);   becomes   (*__mprof_allocator.free)(Block);
 //

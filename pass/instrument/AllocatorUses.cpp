@@ -62,6 +62,18 @@ bool checksFunctionPointers(const Module &M) {
          M.getModuleFlag("Cross-DSO CFI") || M.getModuleFlag("kcfi");
 }
 
+bool isForSharedLibrary(const Module &M) {
+  return M.getPICLevel() != PICLevel::NotPIC &&
+         M.getPIELevel() == PIELevel::Default;
+}
+
+/// Under -fno-semantic-interposition a call stays in its library, though an
+/// address in data would not.
+bool isCalledByLocalName(const GlobalValue &Callee) {
+  return Callee.canBenefitFromLocalAlias() && Callee.isDSOLocal() &&
+         isForSharedLibrary(*Callee.getParent());
+}
+
 class Router {
 public:
   explicit Router(Module &M)
@@ -83,17 +95,21 @@ public:
         replaceWithLoad(*U, Allocator);
   }
 
+  /// Each object file has its own, since `--wrap` and `objcopy` may give the
+  /// same name another meaning in each.
   GlobalVariable &wordFor(GlobalValue &Allocator) {
-    const std::string Name = (WordPrefix + Allocator.getName()).str();
-    if (GlobalVariable *Known = M.getNamedGlobal(Name))
-      return *Known;
-    auto *Word =
-        new GlobalVariable(M, Pointer, /*isConstant=*/false,
-                           GlobalValue::LinkOnceODRLinkage, &Allocator, Name);
-    Word->setVisibility(GlobalValue::HiddenVisibility);
+    GlobalVariable *&Word = Words[&Allocator];
+    if (Word)
+      return *Word;
+    Constant *Address = &Allocator;
+    if (isCalledByLocalName(Allocator))
+      Address = GlobalAlias::create(GlobalValue::PrivateLinkage, "mprof.local",
+                                    &Allocator);
+    Word = new GlobalVariable(M, Pointer, /*isConstant=*/false,
+                              GlobalValue::PrivateLinkage, Address,
+                              WordPrefix + Allocator.getName());
     Word->setExternallyInitialized(true);
-    Word->setComdat(M.getOrInsertComdat(Name));
-    list(*Word, 0, Allocator);
+    list(*Word, 0, *Address, Allocator.getName());
     return *Word;
   }
 
@@ -158,7 +174,7 @@ private:
   void listWordsIn(GlobalVariable &Table, Constant &Part, uint64_t Offset,
                    const SmallSetVector<Constant *, 8> &Holders) {
     if (&Part == Holders.front())
-      return list(Table, Offset, cast<GlobalValue>(Part));
+      return list(Table, Offset, Part, Part.getName());
     if (!Holders.contains(&Part))
       return;
     const DataLayout &Layout = M.getDataLayout();
@@ -174,13 +190,13 @@ private:
   }
 
   /// Adds an abi::AllocatorUse, which the linker drops along with `Holder`.
-  void list(GlobalVariable &Holder, uint64_t Offset, GlobalValue &Allocator) {
+  void list(GlobalVariable &Holder, uint64_t Offset, Constant &Address,
+            StringRef Symbol) {
     IRBuilder<> Builder(M.getContext());
     Constant *Fields = ConstantStruct::getAnon(
         {cast<Constant>(
              Builder.CreateConstGEP1_64(Builder.getInt8Ty(), &Holder, Offset)),
-         &Allocator,
-         Builder.CreateGlobalString(Allocator.getName(), "mprof.name", 0, &M)});
+         &Address, Builder.CreateGlobalString(Symbol, "mprof.name", 0, &M)});
     auto *Use = new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
                                    GlobalValue::PrivateLinkage, Fields,
                                    "mprof.allocator_use");
@@ -196,6 +212,7 @@ private:
   Module &M;
   PointerType *Pointer;
   const bool RoutesAddresses;
+  DenseMap<const GlobalValue *, GlobalVariable *> Words;
   SmallVector<GlobalValue *> Listed;
 };
 
@@ -224,6 +241,10 @@ void prepareAllocator(Function &F) {
     return;
   const KnownAllocator *Row = rowOf(F);
   if (!Row || F.hasFnAttribute(Attribute::Naked))
+    return;
+  // Inlining decides whether a call reaches such a function or libc's.
+  const bool IsLibcs = Row->IsStandard || Row->How == Manner::Text;
+  if (IsLibcs && !F.isDSOLocal())
     return;
   if (!Row->isOperator())
     F.addFnAttr(Attribute::NoInline);

@@ -199,8 +199,10 @@ Constant *DescriptorEmitter::calleeName(const CallBase &Call) {
   const Function *Callee = calleeOf(Call);
   if (!Named || !Callee || Callee->isIntrinsic() ||
       Selector.alwaysHasFrame(*Callee) ||
-      isHiddenFunction(Callee->getName(), "") || isMappingForAllocator(Call))
+      isHiddenFunction(Callee->getName(), ""))
     return nullptr;
+  if (isMappingForAllocator(Call))
+    return text("[mmap for an allocator]");
   return functionName(Callee->getName());
 }
 

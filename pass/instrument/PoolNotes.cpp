@@ -43,7 +43,7 @@ bool suits(PoolRole Role, const Type &Given) {
                                       : Given.isIntOrPtrTy();
 }
 
-/// An abi::PoolSection, of which each executable or library keeps one copy.
+/// An abi::PoolSection. Each object file has its own.
 Constant *sectionOf(const PoolFunction &Named, IRBuilder<> &Builder) {
   Module &M = *Builder.GetInsertBlock()->getModule();
   const std::string Name = "__mprof_pool." + utohexstr(Named.id()) + "." +
@@ -54,12 +54,8 @@ Constant *sectionOf(const PoolFunction &Named, IRBuilder<> &Builder) {
       {ConstantPointerNull::get(Builder.getPtrTy()),
        Builder.CreateGlobalString(Named.Section, "mprof.name"),
        Builder.getInt32(Named.SectionFlags)});
-  auto *Section =
-      new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
-                         GlobalValue::LinkOnceODRLinkage, Fields, Name);
-  Section->setVisibility(GlobalValue::HiddenVisibility);
-  Section->setComdat(M.getOrInsertComdat(Name));
-  return Section;
+  return new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
+                            GlobalValue::PrivateLinkage, Fields, Name);
 }
 
 /// A status of zero is success, as are `true` and a pointer.

@@ -25,7 +25,8 @@ bool isAllocatorName(llvm::StringRef Name);
 bool isLibraryFunction(const llvm::Function &F);
 
 /// Whether the call is the `mmap` of an allocator that is itself being rebuilt.
-/// The runtime takes a mapping for the program's if its site names the callee.
+/// The runtime takes a mapping for the program's if its site names `mmap`, or
+/// no callee.
 bool isMappingForAllocator(const llvm::CallBase &Call);
 
 /// Whether the call is a standard container's path for when it is full.

@@ -72,8 +72,12 @@ void *bind(const AllocatorFunction &Row, void *Real, bool SharesHeap) {
     if (void *Known = stubFor(Real, Row.Symbol))
       return Known;
     if (Binding *Fresh = unusedBinding()) {
-      *Fresh = {nullptr,    &Row, Module.Start, Module.End,
-                SharesHeap, {},   {},           false};
+      *Fresh = {};
+      Fresh->Row = &Row;
+      Fresh->ModuleStart = Module.Start;
+      Fresh->ModuleEnd = Module.End;
+      Fresh->SharesHeap = SharesHeap;
+      Fresh->IsStandardLibrarys = isCxxLibrary(Module.Path);
       storeRelaxed(RealHashes[filterIndexOf(Real)], true);
       storeRelease(Fresh->Real, Real);
       return stubOf(*Fresh);
@@ -120,7 +124,7 @@ bool isInAllocatorModule(const void *Address) {
   });
 }
 
-bool mayPassOnToMalloc(const Binding &Frees) {
+Shown shownBy(const Binding &Frees) {
   bool HasOwnMemory = Frees.Row->Family == Family::Own;
   for (const Binding &B : inUse()) {
     if (!loadAcquire(B.Real) || B.ModuleStart != Frees.ModuleStart ||
@@ -128,10 +132,10 @@ bool mayPassOnToMalloc(const Binding &Frees) {
       continue;
     if (loadRelaxed(B.PassesOn) == Verdict::Yes ||
         loadRelaxed(B.Carves) == Verdict::Yes)
-      return true;
+      return Shown::Wrapper;
     HasOwnMemory |= loadRelaxed(B.Carves) == Verdict::No;
   }
-  return !HasOwnMemory;
+  return HasOwnMemory ? Shown::OwnMemory : Shown::Nothing;
 }
 
 void forgetUnloadedBindings() {

@@ -28,6 +28,9 @@ struct Binding {
   /// Whether it is linked into the program's own code, not a library of its
   /// own.
   bool HasCallersBesideIt;
+  /// The C++ library's operators get nothing but the block, and may round its
+  /// size.
+  bool IsStandardLibrarys;
 };
 
 inline constexpr size_t MaxBindings = 512;
@@ -51,8 +54,11 @@ void *siblingOf(const Binding &Known, Manner Wanted);
 /// own. Takes no lock.
 bool isInAllocatorModule(const void *Address);
 
-/// Whether `malloc` may have counted the blocks that this function frees.
-bool mayPassOnToMalloc(const Binding &Frees);
+enum class Shown { Nothing, OwnMemory, Wrapper };
+
+/// What the calls so far have shown of the functions whose blocks this one
+/// frees.
+Shown shownBy(const Binding &Frees);
 
 /// After a `dlclose`.
 void forgetUnloadedBindings();

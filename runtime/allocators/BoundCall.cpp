@@ -2,6 +2,7 @@
 
 #include "allocators/BoundCall.h"
 
+#include "allocators/WrapperTest.h"
 #include "counting/BlockFilter.h"
 #include "recorder/ForeignBlocks.h"
 #include "support/Warnings.h"
@@ -16,8 +17,12 @@ namespace mprof::rt {
 /// would do the same, but needs the C++ library.
 extern "C" [[gnu::used]] _Unwind_Reason_Code
 mprofLeaveAllocator(int, _Unwind_Action Actions, uint64_t, void *, void *) {
-  if (Actions & _UA_CLEANUP_PHASE)
-    Local.Mode &= ~(Busy | InAllocator);
+  if (Actions & _UA_CLEANUP_PHASE) {
+    // The exception itself is one.
+    if (Local.Mode & (Busy | OwnsNestedBlocks))
+      storeRelaxed(HasDroppedBlocks, true);
+    Local.Mode &= ~(Busy | AllocatorBits);
+  }
   return _URC_CONTINUE_UNWIND;
 }
 
@@ -44,9 +49,10 @@ struct Arguments {
   // 0x1b: the routine's address is a 32-bit offset.
   __asm__ volatile(".cfi_personality 0x1b, mprofLeaveAllocator");
   Local.TopWhenBusy = __mprof_top;
-  Local.Mode |= Mark;
+  const uint32_t Added = Mark & ~Local.Mode;
+  Local.Mode |= Added;
   const Word Result = Given.passTo(Function);
-  Local.Mode &= ~Mark;
+  Local.Mode &= ~Added;
   return Result;
 }
 
@@ -56,48 +62,21 @@ MEMPROF_INLINE const void *keyOf(const Binding &Bound, const void *Block) {
   return MayMixWithMalloc ? Block : foreignKeyOf(Block);
 }
 
-/// What changes when the calling thread's `malloc` runs, sampled or not.
-struct HeapActivity {
-  uint64_t Countdown = Local.Countdown;
-  const ThreadState *State = Local.State;
-  int64_t NetBytes = State ? State->InHeap.NetBytes : 0;
-  const void *LastBlock = State ? State->LastBlock : nullptr;
-
-  bool operator==(const HeapActivity &) const = default;
-};
-
-MEMPROF_COLD bool judgeCallWithMalloc(Binding &Bound, const void *Block,
-                                      size_t Size, const HeapActivity &Before) {
-  if (!Local.State)
-    return true;
-  // An allocator that is starting up may well call `malloc` for itself.
-  if (hasMissedNoBlock() && !Blocks.covers(Block) &&
-      Local.State->LastBlock != Block)
-    return false;
-  storeRelaxed(Bound.PassesOn, Verdict::Yes);
-  // A chunk that was not sampled could not be found later.
-  if (Before.Countdown > Local.Countdown &&
-      Before.Countdown - Local.Countdown > Size + MaxPrefixBytes)
-    storeRelaxed(Bound.Carves, Verdict::Yes);
-  return true;
+/// A `malloc` family may lack a function, such as `aligned_alloc`. The
+/// runtime's then makes the block, and the family's `free` passes it on to libc
+/// unseen.
+[[gnu::noinline]] TakenBlock takeBlockOfHook(const Binding &Bound,
+                                             const void *Block) {
+  if (Bound.Row->Family != Family::Malloc || !mayBeRecorded(Block) ||
+      shownBy(Bound) == Shown::Wrapper)
+    return {};
+  return takeBlock(Block);
 }
 
-MEMPROF_COLD void judgeCallWithoutMalloc(Binding &Bound, const void *Block) {
-  storeRelaxed(Bound.Carves, Local.State && Blocks.covers(Block) ? Verdict::Yes
-                                                                 : Verdict::No);
-}
-
-MEMPROF_INLINE bool isCountedAlready(Binding &Bound, const void *Block,
-                                     size_t Size, const HeapActivity &Before) {
-  if (HeapActivity() != Before)
-    return loadRelaxed(Bound.PassesOn) == Verdict::Yes ||
-           judgeCallWithMalloc(Bound, Block, Size, Before);
-  // An empty block may leave no trace.
-  if (Size == 0 && loadRelaxed(Bound.PassesOn) == Verdict::Yes)
-    return true;
-  if (loadRelaxed(Bound.Carves) == Verdict::Unknown) [[unlikely]]
-    judgeCallWithoutMalloc(Bound, Block);
-  return loadRelaxed(Bound.Carves) == Verdict::Yes;
+uint32_t markOf(const Binding &Bound) {
+  return Bound.Row->Family == Family::Operator && !Bound.IsStandardLibrarys
+             ? InAllocator
+             : InAllocator | OwnsNestedBlocks;
 }
 
 struct Outcome {
@@ -145,7 +124,7 @@ uint32_t UnknownFrees;
 [[gnu::noinline]] void noteUnknownFree(const Binding &Bound) {
   if (loadRelaxed(UnknownFrees) > MaxUnknownFrees || !hasMissedNoBlock() ||
       profileGeneration() != 1 || loadRelaxed(HasDroppedBlocks) ||
-      Local.Mode & (Busy | InAllocator) || mayPassOnToMalloc(Bound))
+      Local.Mode & (Busy | InAllocator) || shownBy(Bound) != Shown::OwnMemory)
     return;
   if (addAtomically(UnknownFrees, 1) == MaxUnknownFrees + 1)
     warnOfLoss(Bound.Row->Symbol,
@@ -156,10 +135,12 @@ uint32_t UnknownFrees;
 
 /// The entry goes first: once freed, the address may be another thread's.
 MEMPROF_INLINE void countFreeOf(const Binding &Bound, const void *Block) {
-  if (!loadRelaxed(HasForeignBlocks) && Next.IsGlibc)
-    return;
-  if (!countForeignFree(keyOf(Bound, Block)) && Bound.HasCallersBesideIt &&
-      loadRelaxed(SampleBytes) == 1) [[unlikely]]
+  if (loadRelaxed(HasForeignBlocks) || !Next.IsGlibc)
+    if (countForeignFree(keyOf(Bound, Block))) [[likely]]
+      return;
+  if (const TakenBlock Taken = takeBlockOfHook(Bound, Block); Taken.Entry)
+    countTakenFree(Taken);
+  else if (Bound.HasCallersBesideIt && loadRelaxed(SampleBytes) == 1)
     noteUnknownFree(Bound);
 }
 
@@ -189,28 +170,35 @@ Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound) {
   const Arguments Given = {{A, B, C, D, E, F, 1}};
   const AllocatorFunction &Row = *Bound.Row;
   const void *Old = Given.pointer(Row.Freed);
-  const bool IsNested = Local.Mode & (Busy | InAllocator);
+  const bool IsNested = Local.Mode & (Busy | OwnsNestedBlocks);
   if (!Row.allocates()) {
     if (Old)
       countFreeOf(Bound, Old);
     else if (Row.How == Manner::DestroysHeap && A) [[unlikely]]
       freeBlocksOfHeap(Bound, Given.pointer(0));
     return IsNested ? Given.passTo(Bound.Real)
-                    : callMarked(Bound.Real, Given, InAllocator);
+                    : callMarked(Bound.Real, Given, markOf(Bound));
   }
 
-  const TakenBlock Taken = Old ? takeBlock(keyOf(Bound, Old)) : TakenBlock();
-  const bool OwnsMalloc = Row.isSurelyAllocator();
-  const HeapActivity Before;
-  const Word Result =
-      IsNested ? Given.passTo(Bound.Real)
-               : callMarked(Bound.Real, Given, OwnsMalloc ? Busy : InAllocator);
-  if (OwnsMalloc)
-    Local.Countdown = Before.Countdown;
-  const Outcome Made = outcomeOf(Row, Given, Result);
-  const bool Counts =
-      Made.Block && !IsNested &&
-      (OwnsMalloc || !isCountedAlready(Bound, Made.Block, Made.Size, Before));
+  TakenBlock Taken;
+  if (Old && !(Taken = takeBlock(keyOf(Bound, Old))).Entry)
+    Taken = takeBlockOfHook(Bound, Old);
+  Word Result = 0;
+  Outcome Made = {};
+  bool Counts = false;
+  if (IsNested) {
+    Made = outcomeOf(Row, Given, Result = Given.passTo(Bound.Real));
+  } else if (Row.isSurelyAllocator()) {
+    const uint64_t Countdown = Local.Countdown;
+    Made = outcomeOf(Row, Given, Result = callMarked(Bound.Real, Given, Busy));
+    Local.Countdown = Countdown;
+    Counts = Made.Block;
+  } else {
+    WrapperTest Test(Bound);
+    Result = callMarked(Bound.Real, Given, markOf(Bound) | Test.mark());
+    Made = outcomeOf(Row, Given, Result);
+    Counts = !Test.isCountedAlready(Made.Block, Made.Size);
+  }
   if (Taken.Entry)
     (Made.KeepsOld ? putBlockBack : countTakenFree)(Taken);
   if (Counts)

@@ -3,10 +3,16 @@
 // Every such function takes integers and pointers alone, so one C function type
 // can stand for them all.
 //
-// A block counts once. Of nested calls only the outermost counts. What an
-// allocator's own function gets from `malloc` is its own memory. But a replaced
-// `malloc` or `operator new` may be a mere wrapper, or cut up a heap block, and
-// then it is `malloc`'s block that counts.
+// A block counts once. What a call gets for itself is left out or not by its
+// kind:
+//
+//   The call is of       A nested binding's block   The runtime's malloc's
+//   `je_malloc`          is left out                is left out
+//   a replaced `malloc`  is left out                counts
+//   `operator new`       counts                     counts
+//
+// Where the inner block counts, WrapperTest.h decides whether the outer one
+// does.
 //
 //===----------------------------------------------------------------------===//
 

@@ -7,6 +7,7 @@
 #include "recorder/Process.h"
 #include "support/Warnings.h"
 #include "system/NextSymbol.h"
+#include "tables/InternTable.h"
 
 #include <gnu/libc-version.h>
 #include <string.h>
@@ -171,15 +172,25 @@ void rebindNewest(uint64_t Added) {
 }
 
 bool needsBinding(const void *Function) {
-  if (!Function || isOwnHook(Function) || bindingAt(Function))
+  // Each object file has its own uses, and most are of the same few functions.
+  static const void *LastStandard[16];
+  const void *&Remembered =
+      LastStandard[hashOf(Function) % std::size(LastStandard)];
+  if (!Function || isOwnHook(Function) || loadRelaxed(Remembered) == Function ||
+      bindingAt(Function))
     return false;
+  if (isBound(Function))
+    return true;
   bool IsStandard = false;
   anyLoadedObject([&](const dl_phdr_info &Loaded) {
     const LinkedImage Image(Loaded);
     IsStandard = Image.holds(Function) && isStandardLibrary(Image);
     return Image.holds(Function);
   });
-  return !IsStandard && !isCallStub(Function);
+  if (!IsStandard && !isCallStub(Function))
+    return true;
+  storeRelaxed(Remembered, Function);
+  return false;
 }
 
 /// Returns the stub.

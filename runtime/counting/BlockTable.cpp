@@ -40,8 +40,8 @@ bool BlockTable::covers(const void *Address) const {
     if (!Entry)
       At &= ~OffsetBits;
     else if (*Entry)
-      // The entry does not say where in its granule the block starts.
-      return Wanted - At < Entry->size() + Granule - 16;
+      // It may start later in its granule, and so end later too.
+      return Wanted - At < Entry->size();
     if (At == 0)
       break;
   }

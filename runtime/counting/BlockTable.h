@@ -57,9 +57,8 @@ public:
   /// These are for a table whose entries are plain numbers. Zero is none.
   uint32_t number() const { return loadAcquire(Bits); }
   void setNumber(uint32_t Number) { storeRelease(Bits, Number); }
-  bool claimFor(uint32_t Number) {
-    uint32_t None = 0;
-    return compareAndSwap(Bits, None, Number);
+  bool replaceNumber(uint32_t Old, uint32_t Number) {
+    return compareAndSwap(Bits, Old, Number);
   }
 
   /// These are for an entry in the table.
@@ -152,6 +151,10 @@ inline const void *foreignKeyOf(const void *Block) {
   const auto Address = reinterpret_cast<uintptr_t>(Block);
   constexpr uintptr_t Mark = uintptr_t{1} << 54 | uintptr_t{1} << 38;
   return reinterpret_cast<const void *>(Address ^ Mark << (Address >> 4 & 1));
+}
+
+inline const void *addressOfKey(const void *Key) {
+  return reinterpret_cast<uintptr_t>(Key) >> 54 & 3 ? foreignKeyOf(Key) : Key;
 }
 
 } // namespace mprof::rt

@@ -74,8 +74,8 @@ uint32_t takeSample(size_t Size) {
     Local.Countdown = drawCountdown(Rate);
   const bool Picked = Rate != 0 && Size >= Local.Countdown;
   Local.Countdown = Picked ? drawCountdown(Rate) : Local.Countdown - Size;
-  // A scope sees every block, so its thread must never skip one.
-  Local.SampleBytes = Local.Mode & InScope ? UnknownRate : Rate;
+  // A scope or a probe sees every block, so its thread must never skip one.
+  Local.SampleBytes = Local.Mode & (InScope | Probing) ? UnknownRate : Rate;
   return Picked ? Rate : 0;
 }
 

@@ -51,15 +51,7 @@ bool usesBlockTable(const Section &In, const abi::PoolSection &Named) {
 }
 
 bool findsPoolByBlock(const abi::PoolSection &Named) {
-  return Named.Flags == abi::FindsPoolByBlock;
-}
-
-/// Where no pool is ever emptied, those that a function is not told of can all
-/// be one.
-const void *addressToUse(const abi::PoolSection &Named, const void *Address) {
-  return Named.Flags == (abi::FindsPoolByBlock | abi::NeverEmptiesPools)
-             ? nullptr
-             : Address;
+  return Named.Flags & abi::FindsPoolByBlock;
 }
 
 /// Runs `Act` if the thread can count.
@@ -78,22 +70,19 @@ void withPool(abi::PoolSection &Named, const void *Address, Action Act) {
     });
 }
 
-Pool *poolHolding(const Section &In, const abi::PoolSection &Named,
-                  const void *Address, const void *Block) {
-  return findsPoolByBlock(Named) && !Address
-             ? In.ownerOf(Block)
-             : In.find(addressToUse(Named, Address));
-}
-
-MEMPROF_INLINE Pool *findPoolQuickly(const Section &In,
-                                     const abi::PoolSection &Named,
-                                     const void *Address) {
-  return findsPoolByBlock(Named) ? nullptr
-                                 : In.findQuickly(addressToUse(Named, Address));
+MEMPROF_INLINE Pool *poolHolding(const Section &In,
+                                 const abi::PoolSection &Named,
+                                 const void *Address, const void *Block) {
+  if (findsPoolByBlock(Named) && !Address)
+    return In.ownerOf(Block);
+  Pool *Found = In.findQuickly(Address);
+  return Found ? Found : In.find(Address);
 }
 
 [[gnu::noinline]] void add(Section &In, const abi::PoolSection &Named,
                            const void *Address, void *Block, size_t Size) {
+  if (In.id() == abi::HeapPool && !In.hasSeenBlock()) [[unlikely]]
+    counting([&](ThreadState &) { In.checkForDoubleCount(Block); });
   if (usesBlockTable(In, Named))
     return countForeignBlock(foreignKeyOf(Block), Size, SiteArgument::ofNote(),
                              "a function under [heap]");
@@ -101,7 +90,7 @@ MEMPROF_INLINE Pool *findPoolQuickly(const Section &In,
   if (!findsPoolByBlock(Named) && skipsSample(Size))
     return;
   counting([&](ThreadState &T) {
-    Pool *To = In.findOrAdd(T, addressToUse(Named, Address));
+    Pool *To = In.findOrAdd(T, Address);
     if (!To)
       return;
     if (findsPoolByBlock(Named))
@@ -120,8 +109,9 @@ void __mprof_pool_alloc(abi::PoolSection *Named, const void *Address,
   if (!In)
     return;
   if (loadRelaxed(SampleBytes) == 1)
-    if (Pool *To = findPoolQuickly(*In, *Named, Address);
-        To && To->Blocks.addQuickly(Block, Size))
+    if (Pool *To = In->findQuickly(Address);
+        To && (!findsPoolByBlock(*Named) || In->ownerOf(Block) == To) &&
+        To->Blocks.addQuickly(Block, Size))
       return;
   add(*In, *Named, Address, Block, Size);
 }
@@ -131,7 +121,7 @@ void __mprof_pool_free(abi::PoolSection *Named, const void *Address,
   const Section *In = Block ? sectionOf(*Named) : nullptr;
   if (!In)
     return;
-  if (Pool *From = findPoolQuickly(*In, *Named, Address);
+  if (Pool *From = poolHolding(*In, *Named, Address, Block);
       From && From->Blocks.removeQuickly(Block))
     return;
   if (usesBlockTable(*In, *Named))

@@ -38,17 +38,28 @@ long passOn(Function *To, long Number, const SystemCallArguments &Given) {
             : asLibcReturns(unfilteredSystemCall(Number, Given));
 }
 
-/// Whether rebuilt code is calling one of these functions by its name.
-bool isDirectCall() {
+/// The call of rebuilt code that is under way, if it is still known.
+const abi::Site *innermostCall() {
   const Slot *Innermost = slotBelow(__mprof_top);
   const Slot Call = Innermost ? loadRelaxed(*Innermost) & ~SizesChanged : 0;
-  if (!Call || isContext(Call))
-    return false;
-  const char *Callee = reinterpret_cast<const abi::Site *>(Call)->Callee.get();
+  return isContext(Call) ? nullptr : reinterpret_cast<const abi::Site *>(Call);
+}
+
+bool mapsByName(const abi::Site &Call) {
+  const char *Callee = Call.Callee.get();
   return Callee &&
          std::ranges::any_of(
              std::array{"mmap", "mmap64", "mremap", "syscall"},
              [Callee](const char *Name) { return strcmp(Name, Callee) == 0; });
+}
+
+/// `Call` may be null.
+bool isForAllocator(const abi::Site *Call, const void *Caller) {
+  // A program may keep `mmap` in a table of system calls.
+  const bool MayBeThroughPointer =
+      Call && !Call->Callee.get() && isInAllocatorModule(Call);
+  return isInNextAllocator(Caller) ||
+         (isInAllocatorModule(Caller) && !MayBeThroughPointer);
 }
 
 /// Starting up may call `malloc`, and one that the runtime knows nothing of may
@@ -71,9 +82,9 @@ const char *kindOf(long Protection, long Flags) {
 
 void count(long Start, size_t Bytes, const char *Kind, const void *Caller) {
   const auto *Address = reinterpret_cast<const void *>(Start);
-  const bool IsDirect = isDirectCall();
-  if (IsDirect || Kind == format::FileMapping ||
-      !(isInAllocatorModule(Caller) || isInNextAllocator(Caller)))
+  const abi::Site *Call = innermostCall();
+  const bool IsDirect = Call && mapsByName(*Call);
+  if (IsDirect || Kind == format::FileMapping || !isForAllocator(Call, Caller))
     countMapping(Address, Bytes, Kind, IsDirect);
 }
 

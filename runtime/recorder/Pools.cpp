@@ -17,6 +17,11 @@ Pool *poolAt(const BlockEntry *Entry) {
   return Entry ? PoolsByNumber.find(Entry->number()) : nullptr;
 }
 
+const void *pageKeyOf(const void *Block) {
+  return reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(Block) >>
+                                  12 << 4);
+}
+
 Pool *unusedPool(ThreadState &T) {
   if (FreeCell *Used = T.SparePools.take(UnusedPools, sizeof(LonePool)))
     return reinterpret_cast<Pool *>(Used);
@@ -72,7 +77,9 @@ Section *Section::named(const char *Name) {
   Wanted.Id = abi::poolIdOf(Name);
   Section *Found = Sections.intern(Wanted);
   if (Found && !Found->IsReady)
-    Found->IsReady = Found->Pools.start(false) && Found->Owners.start(false) &&
+    Found->IsReady = Found->Pools.start(false) &&
+                     Found->OwnersOfPages.start(false) &&
+                     Found->OwnersOfBlocks.start(false) &&
                      (Found->Id == abi::HeapPool ||
                       (Found->In = internArena(format::PoolKind, Name)));
   return Found && Found->IsReady ? Found : nullptr;
@@ -96,22 +103,42 @@ Pool *Section::findOrAdd(ThreadState &T, const void *Address) {
   Fresh->Address = Address;
   Fresh->Blocks.belongTo(In);
   storeRelease(Fresh->Of, this);
-  if (!Entry->claimFor(Fresh->Number))
+  if (!Entry->replaceNumber(0, Fresh->Number))
     recycle(T, *Fresh);
   return poolAt(Entry);
 }
 
+/// An entry outlasts its block, and the pool may by now be another section's.
+Pool *Section::livePoolAt(const BlockEntry *Entry) const {
+  Pool *Found = poolAt(Entry);
+  return Found && loadAcquire(Found->Of) == this ? Found : nullptr;
+}
+
 void Section::noteOwner(const void *Block, const Pool &Owner) {
-  if (BlockEntry *Entry = Owners.findOrAdd(Block))
+  BlockEntry *OfPage = OwnersOfPages.findOrAdd(pageKeyOf(Block));
+  if (!OfPage)
+    return warnOfNoMemory();
+  if (const uint32_t Seen = OfPage->number(); !livePoolAt(OfPage))
+    OfPage->replaceNumber(Seen, Owner.Number);
+  if (ownerOf(Block) == &Owner)
+    return;
+  if (BlockEntry *Entry = OwnersOfBlocks.findOrAdd(Block))
     Entry->setNumber(Owner.Number);
   else
     warnOfNoMemory();
 }
 
 Pool *Section::ownerOf(const void *Block) const {
-  // An entry outlasts its block, and the pool may by now be another section's.
-  Pool *Owner = poolAt(Owners.find(Block));
-  return Owner && loadAcquire(Owner->Of) == this ? Owner : nullptr;
+  const BlockEntry *Alone = OwnersOfBlocks.find(Block);
+  return livePoolAt(
+      Alone && Alone->number() ? Alone : OwnersOfPages.find(pageKeyOf(Block)));
+}
+
+void Section::checkForDoubleCount(const void *Block) {
+  storeRelaxed(HasSeenBlock, true);
+  if (Blocks.covers(Block))
+    warnAloud("the blocks under [heap] lie in a block of malloc's, so the heap "
+              "counts that memory twice; give their section another name");
 }
 
 void Section::adopt(ThreadState &T, Pool &Parent, Pool &Child) {

@@ -54,17 +54,25 @@ public:
   void reset(ThreadState &T, Pool &Emptied);
   void destroy(ThreadState &T, Pool &Gone);
 
+  /// For the first block under `[heap]`.
+  void checkForDoubleCount(const void *Block);
+  bool hasSeenBlock() const { return loadRelaxed(HasSeenBlock); }
+
   void warnOfUnseenFree(const char *Name);
 
   uint64_t hash() const { return Id; }
   bool operator==(const Section &Other) const { return Id == Other.Id; }
 
 private:
+  Pool *livePoolAt(const BlockEntry *Entry) const;
+
   abi::PoolId Id = abi::NoPool;
-  bool IsReady = false, HasWarned = false;
+  bool IsReady = false, HasWarned = false, HasSeenBlock = false;
   Arena *In = nullptr; ///< Null for the heap.
   /// Their entries hold a pool's number.
-  BlockTable Pools, Owners;
+  BlockTable Pools;
+  /// Most pages have one pool's blocks. Only another's need an entry each.
+  BlockTable OwnersOfPages, OwnersOfBlocks;
 };
 
 } // namespace mprof::rt

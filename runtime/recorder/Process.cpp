@@ -211,7 +211,7 @@ bool removeUnusedProfiles() {
 
 void abandonRuntime() {
   abandonLocks();
-  Local.Mode &= ~(Busy | InAllocator);
+  Local.Mode &= ~(Busy | AllocatorBits);
   if (ThreadState *T = Local.State; T && BriefLock::abandon(T->Id, T->HeldPool))
     warn("a signal handler jumped out of a memprof_arena function, so that "
          "arena's figures may be off by a block each time");

@@ -3,6 +3,7 @@
 #include "recorder/Recorder.h"
 
 #include "counting/BlockFilter.h"
+#include "recorder/InnerBlocks.h"
 #include "recorder/OwnHooks.h"
 #include "recorder/Scopes.h"
 #include "support/Warnings.h"
@@ -97,7 +98,7 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   BlockEntry Entry;
   if (const Bucket *In = Rate ? T.Buckets.findOrAdd(Key, T.Id) : nullptr) {
     Entry = {In->Offset, Size};
-    if (Rate == 1 && !Watched)
+    if (Rate == 1 && !(Local.Mode & (InScope | Probing)))
       remember(T, Place, Size, Step, {In->Counts, Entry});
     Entry = Entry.with(startLifetime(*In->Counts));
     countBlock(heapAccountOf(T), *In->Counts, Size);
@@ -121,6 +122,8 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   if (isBusy())
     return Block;
   const BusyScope Running;
+  if (Local.Mode & Probing)
+    Probed.note(Block, Size);
   ThreadState *T = countingThread();
   const uint32_t Rate = takeSample(Size);
   if (T && (Rate || (Local.Mode & InScope)))
@@ -140,6 +143,8 @@ CountedIn findBucketOfNote(ThreadState &T, const void *Block, size_t Size,
   if (const CachedBucket *Cached =
           findCachedNote(T, Size, In, Local.Mode & ~Busy))
     return {Cached->Counts, Cached->Entry};
+  if (!In && Local.Mode & Probing)
+    Probed.note(Block, Size);
   const uint32_t Rate = takeSample(Size);
   const bool Watched = !In && (Local.Mode & InScope);
   if (!Rate && !Watched)
@@ -147,7 +152,7 @@ CountedIn findBucketOfNote(ThreadState &T, const void *Block, size_t Size,
   CachedBucket Place = {};
   const Context &At = contextAt(describePlace({}, Place), 0);
   Place.Site = tagOfNotes(In);
-  const bool MayRemember = Rate == 1 && !(Local.Mode & InScope);
+  const bool MayRemember = Rate == 1 && !(Local.Mode & (InScope | Probing));
   if (At.Pools.include(Section)) {
     if (MayRemember)
       remember(T, Place, Size, 1, {});

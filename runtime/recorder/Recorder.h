@@ -33,7 +33,8 @@ struct TakenBlock {
 /// Whether the table was ever given a block that `malloc` did not make.
 MEMPROF_LOCAL inline bool HasForeignBlocks;
 
-/// Whether a function under `[heap]` ever got a block for itself, uncounted.
+/// Whether blocks that an allocator got for itself, uncounted, may be freed
+/// outside it.
 MEMPROF_LOCAL inline bool HasDroppedBlocks;
 
 TakenBlock takeBlock(const void *Key);

@@ -23,9 +23,14 @@ struct ThreadState;
 enum ModeBits : uint32_t {
   Busy = 1U << 31,    ///< The runtime itself is running: count nothing.
   InScope = 1U << 30, ///< A memprof_scope must see each block.
-  /// A replaced `malloc`, `operator new` or `mmap` is running.
+  /// Another allocator's function or `mmap` is running: what it maps is its
+  /// own.
   InAllocator = 1U << 29,
-  LabelBits = InAllocator - 1,
+  /// And so is what it gets from other bindings.
+  OwnsNestedBlocks = 1U << 28,
+  Probing = 1U << 27, ///< See InnerBlocks.h.
+  AllocatorBits = InAllocator | OwnsNestedBlocks | Probing,
+  LabelBits = Probing - 1,
 };
 
 struct ThreadLocal {

@@ -18,6 +18,7 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <string>
+#include <sys/mman.h>
 
 extern "C" __attribute__((weak)) int mallctl(const char *, void *, size_t *,
                                              void *, size_t);
@@ -41,6 +42,7 @@ Hooks changing = {1, malloc, {nullptr, free}};
 extern const Hooks fixed = {1, malloc, {free, nullptr}};
 const Hooks *volatile chosen[] = {&changing, &fixed};
 void (*volatile deleter)(void *);
+decltype(mmap) *volatile mapper = mmap;
 
 void *fromJemalloc(void *block) {
   unsigned arena = 0;
@@ -69,7 +71,8 @@ int main() {
   }
   // EXPECT: in=main:@+1 alloc_calls>=3
   const void *library = dlopen("libresolv.so.2", RTLD_NOW);
-  // EXPECT: allocator=mmap records=0
+  // EXPECT: allocator=mmap alloc_calls=1 alloc_bytes=100
+  mapper(nullptr, 100, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return !library || deleter != changing.release[1];
 }
 #endif

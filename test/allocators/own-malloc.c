@@ -4,7 +4,7 @@
 // RUN: %profile_test -O0 -DALLOCATOR -DUSER -DMAIN
 // RUN: %profile_test -O2 -DALLOCATOR -DUSER -DMAIN
 // RUN: echo '{ global: work; local: *; };' > %t.map
-// RUN: %cc -O2 -DALLOCATOR -DUSER -shared -fPIC %s -Wl,--version-script=%t.map -o %t.so
+// RUN: %cc -O2 -DALLOCATOR -DUSER -shared -fPIC -fno-semantic-interposition %s -Wl,--version-script=%t.map -o %t.so
 // RUN: %profile_test -O2 -DMAIN %t.so
 
 #include <stdint.h>

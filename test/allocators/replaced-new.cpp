@@ -10,6 +10,14 @@
 // DEFINE:   && cat %t.out
 // REDEFINE: %{how} = -DMAPS
 // RUN: %{check} | grep -x '100 blocks, 4800 bytes, 50 live'
+// What it gets from malloc for itself does not make it a wrapper under sampling.
+// RUN: %cxx -O2 -DMAPS -DDESCRIBES -DOPERATORS -DMAIN %s -o %t.own
+// RUN: %run MEMPROF_SAMPLE=2 %t.own | grep -x '101 blocks, 14800 bytes, 51 live'
+// Nor does a wrapper count twice for what it gets afterwards.
+// RUN: for more in 3 4; do \
+// RUN:   %cxx -O2 -DWRAPS -DMORE=$more -DOPERATORS -DMAIN %s -o %t.own; \
+// RUN:   %run %t.own | grep "^$((100 + 100 * more)) blocks"; \
+// RUN: done
 // REDEFINE: %{how} = -DWRAPS
 // RUN: %{check} | grep -x '100 blocks, 6400 bytes, 50 live'
 // REDEFINE: %{how} = -DCARVES
@@ -23,13 +31,24 @@
 #include <sys/mman.h>
 
 #ifdef OPERATORS
+static void *volatile kept;
+
 void *operator new(size_t bytes) {
   if (bytes > 1000)
     throw std::bad_alloc();
 #ifdef WRAPS
-  return static_cast<char *>(malloc(bytes + 16)) + 16;
+  char *block = static_cast<char *>(malloc(bytes + 16));
+#ifdef MORE
+  for (int i = 0; i < MORE; ++i)
+    free(kept = malloc(1));
+#endif
+  return block + 16;
 #else
   static char *next;
+#ifdef DESCRIBES
+  if (!next)
+    kept = malloc(10000);
+#endif
 #ifdef MAPS
   if (!next)
     next = static_cast<char *>(mmap(nullptr, 1 << 20, PROT_READ | PROT_WRITE,
