@@ -154,10 +154,11 @@ void writeTypeTree(const Profile &P, const TimelinePoint &Point,
 
 void exportMassif(const Profile &P, const ExportOptions &Options,
                   llvm::raw_ostream &Out) {
-  Out << "desc: Recorded by MemProf.\n";
+  // massif-visualizer takes only one such line.
+  Out << "desc: Recorded by MemProf.";
   for (const std::string &Note : exportNotes(P, Options.Allocator))
-    Out << "desc: " << uncommented(Note) << '\n';
-  Out << "cmd: " << uncommented(printable(P.Run.Command))
+    Out << ' ' << uncommented(Note);
+  Out << "\ncmd: " << uncommented(printable(P.Run.Command))
       << "\ntime_unit: ms\n";
 
   const FullTimeline Timeline = fullTimeline(P, Options.Allocator);

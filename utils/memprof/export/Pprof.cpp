@@ -5,6 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "export/Pprof.h"
+
 #include "export/Formats.h"
 #include "export/FrameText.h"
 #include "export/GzipStream.h"
@@ -12,6 +14,8 @@
 #include "text/Text.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
@@ -58,16 +62,9 @@ template <typename Field> using Message = protozero::pbf_builder<Field>;
 
 constexpr uint64_t OnlyMapping = 1;
 
-int64_t signedValue(uint64_t Value) {
-  return static_cast<int64_t>(std::min<uint64_t>(Value, INT64_MAX));
-}
-
 int64_t nanosOf(uint64_t Micros) {
   return signedValue(llvm::SaturatingMultiply(Micros, uint64_t{1000}));
 }
-
-/// Ids are one more than the model's, since pprof's start at 1.
-uint64_t locationId(LocationId Id) { return uint64_t{Id} + 1; }
 
 /// A key may appear once in a sample, and `type` and `bytes` are ours.
 std::string userLabelKey(std::string_view Key) {
@@ -76,40 +73,78 @@ std::string userLabelKey(std::string_view Key) {
   return (Clashes ? "label." : "") + std::string(Key);
 }
 
-/// Fields may come in any order, so samples are compressed as they are made.
+/// Fields may come in any order, so samples go out as they are made.
 class PprofWriter {
 public:
-  PprofWriter(const Profile &P, llvm::raw_ostream &Out)
-      : P(P), Gzip(Out), IsUsed(P.Locations.size()) {
+  using Sink = llvm::function_ref<void(std::string_view)>;
+
+  PprofWriter(const Profile &P, const HeapDescription &Head, bool HasPeak,
+              Sink Out)
+      : P(P), Head(Head), Out(Out), LocationIds(P.Locations.size()),
+        TypeFrameIds(P.Types.size()) {
     intern("");
+    addDescription(HasPeak);
+    addMapping();
   }
 
-  void write(AllocatorId Allocator) {
-    addDescription(Allocator);
-    addMapping();
-    for (const Record &R : P.Records) {
-      if (R.Allocator == Allocator)
-        addSample(R);
-      flush();
+  /// `BlockBytes` is the size of one block, or 0 to give none.
+  void addSample(const HeapSample &S, std::optional<int64_t> PeakBytes = {},
+                 uint64_t BlockBytes = 0) {
+    Frames.clear();
+    if (Head.HasTypeFrames) {
+      uint64_t &Id = TypeFrameIds[S.Type];
+      if (Id == 0)
+        Id = addInventedFrame(typeFrameText(P.Types[S.Type]));
+      Frames.push_back(Id);
     }
-    for (LocationId Id = 0; Id < IsUsed.size(); ++Id)
-      if (IsUsed[Id])
-        addLocation(Id);
-    for (const std::string_view Text : Strings)
-      Top.add_string(ProfileField::String, printable(Text));
+    if (S.Stack == EmptyStack)
+      Frames.push_back(locationId(NoStack));
+    for (StackId At = S.Stack; At != EmptyStack; At = P.Stacks[At].Caller)
+      Frames.push_back(locationId(P.Stacks[At].Location));
+    llvm::SmallVector<int64_t, 5> Values(S.Values.begin(), S.Values.end());
+    if (PeakBytes)
+      Values.push_back(*PeakBytes);
+    {
+      Message<SampleField> Sample(Top, ProfileField::Sample);
+      Sample.add_packed_uint64(SampleField::Locations, Frames.begin(),
+                               Frames.end());
+      Sample.add_packed_int64(SampleField::Values, Values.begin(),
+                              Values.end());
+      addLabel(Sample, "bytes", LabelField::Number, signedValue(BlockBytes));
+      addLabel(Sample, "type", LabelField::Text, intern(P.Types[S.Type].Name));
+      for (const Label &L : P.LabelSets[S.Labels])
+        addLabel(Sample, userLabelKey(L.Key), LabelField::Text,
+                 intern(L.Value));
+    }
     flush();
+  }
+
+  void addRest(const HeapValues &Values) {
+    const std::array Frame = {addInventedFrame("[smaller records]")};
+    Message<SampleField> Sample(Top, ProfileField::Sample);
+    Sample.add_packed_uint64(SampleField::Locations, Frame.begin(),
+                             Frame.end());
+    Sample.add_packed_int64(SampleField::Values, Values.begin(), Values.end());
+  }
+
+  /// What `finish` will add.
+  size_t stringBytes() const { return Strings.size(); }
+
+  void finish() {
+    flush();
+    Out(Strings);
   }
 
 private:
   int64_t intern(std::string_view Text) {
-    const auto [Entry, IsNew] = StringIds.try_emplace(Text, Strings.size());
+    const auto [Entry, IsNew] = StringIds.try_emplace(Text, StringIds.size());
     if (IsNew)
-      Strings.push_back(Entry->first());
+      StringTable.add_string(ProfileField::String, printable(Text));
     return Entry->second;
   }
 
   void flush() {
-    Gzip.write(Pending);
+    Out(Pending);
     Pending.clear();
   }
 
@@ -119,18 +154,20 @@ private:
     Value.add_int64(ValueTypeField::Unit, intern(Unit));
   }
 
-  void addDescription(AllocatorId Allocator) {
+  void addDescription(bool HasPeak) {
     addValueType(ProfileField::SampleType, "alloc_objects", "count");
     addValueType(ProfileField::SampleType, "alloc_space", "bytes");
     addValueType(ProfileField::SampleType, "inuse_objects", "count");
     addValueType(ProfileField::SampleType, "inuse_space", "bytes");
-    addValueType(ProfileField::SampleType, "peak_space", "bytes");
-    Top.add_int64(ProfileField::DefaultSampleType, intern("peak_space"));
+    if (HasPeak)
+      addValueType(ProfileField::SampleType, "peak_space", "bytes");
+    if (Head.DefaultType)
+      Top.add_int64(ProfileField::DefaultSampleType, intern(Head.DefaultType));
     addValueType(ProfileField::PeriodType, "space", "bytes");
     Top.add_int64(ProfileField::Period, signedValue(P.Run.SampleBytes));
-    Top.add_int64(ProfileField::TimeNanos, nanosOf(P.Run.StartUnixMicros));
-    Top.add_int64(ProfileField::DurationNanos, nanosOf(P.Run.DurationMicros));
-    for (const std::string &Note : exportNotes(P, Allocator))
+    Top.add_int64(ProfileField::TimeNanos, nanosOf(Head.UnixMicros));
+    Top.add_int64(ProfileField::DurationNanos, nanosOf(Head.DurationMicros));
+    for (const std::string &Note : Head.Notes)
       Top.add_int64(ProfileField::Comment, intern(Note));
   }
 
@@ -157,66 +194,55 @@ private:
     Label.add_int64(Field, Value);
   }
 
-  void addSample(const Record &R) {
-    Message<SampleField> Sample(Top, ProfileField::Sample);
-    {
-      protozero::packed_field_uint64 Ids(
-          Sample, static_cast<Tag>(SampleField::Locations));
-      for (const LocationId Id : exportedFrames(P, R.Stack)) {
-        IsUsed[Id] = true;
-        Ids.add_element(locationId(Id));
-      }
-    }
-    const Counts &C = R.Figures;
-    const std::array Values = {
-        signedValue(C.Allocated.Calls), signedValue(C.Allocated.Bytes),
-        signedValue(C.live().Calls), signedValue(C.live().Bytes),
-        signedValue(C.AtPeak.Bytes)};
-    Sample.add_packed_int64(SampleField::Values, Values.begin(), Values.end());
-
-    const Amount &Blocks = P.samplesOf(R).Allocated;
-    addLabel(Sample, "bytes", LabelField::Number,
-             signedValue(Blocks.Bytes / std::max<uint64_t>(Blocks.Calls, 1)));
-    addLabel(Sample, "type", LabelField::Text, intern(P.Types[R.Type].Name));
-    for (const Label &L : P.LabelSets[R.Labels])
-      addLabel(Sample, userLabelKey(L.Key), LabelField::Text, intern(L.Value));
+  uint64_t addFunction(std::string_view Name, std::string_view SystemName,
+                       int64_t File) {
+    Message<FunctionField> Added(Top, ProfileField::Function);
+    Added.add_uint64(FunctionField::Id, ++FunctionCount);
+    Added.add_int64(FunctionField::Name, intern(Name));
+    Added.add_int64(FunctionField::File, File);
+    if (!SystemName.empty())
+      Added.add_int64(FunctionField::SystemName, intern(SystemName));
+    return FunctionCount;
   }
 
-  /// pprof keeps the file with the function, and the model with the line.
-  uint64_t addFunction(const Location &Where) {
-    const int64_t File = intern(Where.File);
-    const auto [Entry, IsNew] =
-        FunctionIds.try_emplace({Where.Function, File}, FunctionIds.size() + 1);
-    if (!IsNew)
-      return Entry->second;
-
-    Message<FunctionField> Out(Top, ProfileField::Function);
-    Out.add_uint64(FunctionField::Id, Entry->second);
-    Out.add_int64(FunctionField::Name, intern(functionText(P, Where.Function)));
-    Out.add_int64(FunctionField::File, File);
-    // Given two equal names, pprof would cut out whatever is in brackets.
-    if (const Function &F = P.Functions[Where.Function];
-        F.LinkageName != F.Name)
-      Out.add_int64(FunctionField::SystemName, intern(F.LinkageName));
-    return Entry->second;
-  }
-
-  void addLocation(LocationId Id) {
-    const uint64_t Function = addFunction(P.Locations[Id]);
-    Message<LocationField> Out(Top, ProfileField::Location);
-    Out.add_uint64(LocationField::Id, locationId(Id));
-    Out.add_uint64(LocationField::Mapping, OnlyMapping);
-    Message<LineField> Line(Out, LocationField::Line);
+  /// Parca needs the ids to be 1 to N, in order.
+  uint64_t addLocation(uint64_t Function, uint32_t LineNumber) {
+    Message<LocationField> Added(Top, ProfileField::Location);
+    Added.add_uint64(LocationField::Id, ++LocationCount);
+    Added.add_uint64(LocationField::Mapping, OnlyMapping);
+    Message<LineField> Line(Added, LocationField::Line);
     Line.add_uint64(LineField::Function, Function);
-    Line.add_int64(LineField::Line, P.Locations[Id].Line);
+    Line.add_int64(LineField::Line, LineNumber);
+    return LocationCount;
+  }
+
+  uint64_t addInventedFrame(std::string_view Name) {
+    return addLocation(addFunction(Name, {}, 0), 0);
+  }
+
+  uint64_t locationId(LocationId Id) {
+    if (LocationIds[Id] != 0)
+      return LocationIds[Id];
+    // pprof keeps the file with the function, and the model with the line.
+    const Location &Where = P.Locations[Id];
+    const int64_t File = intern(Where.File);
+    uint64_t &Known = FunctionIds[{Where.Function, File}];
+    // Given two equal names, pprof would cut out whatever is in brackets.
+    if (const Function &F = P.Functions[Where.Function]; Known == 0)
+      Known = addFunction(functionText(P, Where.Function),
+                          F.LinkageName == F.Name ? "" : F.LinkageName, File);
+    return LocationIds[Id] = addLocation(Known, Where.Line);
   }
 
   const Profile &P;
-  GzipStream Gzip;
-  std::string Pending;
-  Message<ProfileField> Top{Pending};
-  std::vector<bool> IsUsed; ///< For each location.
-  std::vector<std::string_view> Strings;
+  const HeapDescription &Head;
+  Sink Out;
+  std::string Pending, Strings;
+  Message<ProfileField> Top{Pending}, StringTable{Strings};
+  /// For each of the model's locations and types; 0 until it is written.
+  std::vector<uint64_t> LocationIds, TypeFrameIds;
+  uint64_t LocationCount = 0, FunctionCount = 0;
+  std::vector<uint64_t> Frames;
   llvm::StringMap<int64_t> StringIds;
   llvm::DenseMap<std::pair<FunctionId, int64_t>, uint64_t> FunctionIds;
 };
@@ -225,7 +251,44 @@ private:
 
 void exportPprof(const Profile &P, const ExportOptions &Options,
                  llvm::raw_ostream &Out) {
-  PprofWriter(P, Out).write(Options.Allocator);
+  GzipStream Gzip(Out);
+  const auto Compress = [&](std::string_view Bytes) { Gzip.write(Bytes); };
+  const HeapDescription Head = {P.Run.StartUnixMicros, P.Run.DurationMicros,
+                                "peak_space", /*HasTypeFrames=*/false,
+                                exportNotes(P, Options.Allocator)};
+  PprofWriter Writer(P, Head, /*HasPeak=*/true, Compress);
+  for (const Record &R : P.Records) {
+    if (R.Allocator != Options.Allocator)
+      continue;
+    const Counts &C = R.Figures;
+    const Amount &Blocks = P.samplesOf(R).Allocated;
+    Writer.addSample(
+        {R.Stack,
+         R.Type,
+         R.Labels,
+         {signedValue(C.Allocated.Calls), signedValue(C.Allocated.Bytes),
+          signedValue(C.live().Calls), signedValue(C.live().Bytes)}},
+        signedValue(C.AtPeak.Bytes),
+        Blocks.Bytes / std::max<uint64_t>(Blocks.Calls, 1));
+  }
+  Writer.finish();
+}
+
+std::string
+encodeHeapProfile(const Profile &Names, const HeapDescription &Head,
+                  std::span<const HeapSample> Samples, size_t EnoughBytes,
+                  llvm::function_ref<std::optional<HeapValues>(size_t)> Rest) {
+  std::string Encoded;
+  const auto Append = [&](std::string_view Bytes) { Encoded += Bytes; };
+  PprofWriter Writer(Names, Head, /*HasPeak=*/false, Append);
+  size_t Taken = 0;
+  while (Taken < Samples.size() &&
+         Encoded.size() + Writer.stringBytes() < EnoughBytes)
+    Writer.addSample(Samples[Taken++]);
+  if (const std::optional<HeapValues> Values = Rest(Taken))
+    Writer.addRest(*Values);
+  Writer.finish();
+  return Encoded;
 }
 
 } // namespace mprof

@@ -65,6 +65,9 @@ std::string_view takeColumns(std::string_view &Text, size_t Width) {
 } // namespace
 
 std::string printable(std::string_view Text) {
+  // Nearly every name is plain ASCII.
+  if (llvm::all_of(Text, llvm::isPrint))
+    return std::string(Text);
   std::string Result;
   while (!Text.empty()) {
     const Character C = takeCharacter(Text);
