@@ -22,16 +22,17 @@ is_installed() {
     grep -qx installed
 }
 
-run_apt() {
-  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@")
+as_root() {
   if ((EUID == 0)); then
-    "${command[@]}" >&2
+    "$@" >&2
   elif command -v sudo >/dev/null; then
-    sudo "${command[@]}" >&2
+    sudo "$@" >&2
   else
-    die "there is no sudo; as root, run: apt-get $*"
+    die "there is no sudo; as root, run: $*"
   fi
 }
+
+run_apt() { as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"; }
 
 # A failed update is not fatal: one dead source rarely holds what we need.
 update_package_lists() {
@@ -94,6 +95,11 @@ install_packages() {
   update_package_lists
   confirm_removals "${missing[@]}"
   run_apt install --yes --no-install-recommends "${missing[@]}"
+  # Debian starts this one on every interface. The tests start their own.
+  if [[ " ${missing[*]} " == *" prometheus "* ]]; then
+    as_root invoke-rc.d prometheus stop
+    as_root update-rc.d prometheus disable
+  fi
 }
 
 # usage: configure FOLDER [CMAKE-OPTION...]

@@ -26,6 +26,9 @@ install(FILES utils/wrapper/memprof-cc.1 DESTINATION share/man/man1
 
 if(MEMPROF_BUILD_TOOL)
   install(TARGETS memprof DESTINATION bin)
+  if(TARGET memprof-serve)
+    install(TARGETS memprof-serve DESTINATION lib/memprof)
+  endif()
   install(FILES utils/memprof/memprof.1 DESTINATION share/man/man1)
   install(FILES utils/memprof/completion/memprof.bash
     DESTINATION share/bash-completion/completions RENAME memprof)

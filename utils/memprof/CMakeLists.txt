@@ -53,7 +53,6 @@ add_library(memprof_tool STATIC
   commands/Inputs.cpp
   commands/PrintRanking.cpp
   commands/Printer.cpp
-  commands/Processes.cpp
   commands/Report.cpp
   commands/Run.cpp
   commands/Top.cpp
@@ -76,13 +75,18 @@ add_library(memprof_tool STATIC
   model/Layout.cpp
   model/LibraryFrames.cpp
   model/Merger.cpp
+  model/Translation.cpp
   process/Child.cpp
+  process/ProcessTable.cpp
   process/RunVariable.cpp
   text/JsonWriter.cpp
   text/Names.cpp
   text/Note.cpp
   text/Progress.cpp
   text/Terminal.cpp
+  watch/Moment.cpp
+  watch/Watch.cpp
+  watch/Writers.cpp
 )
 set_target_properties(memprof_tool PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
@@ -110,8 +114,14 @@ endif()
 target_link_libraries(memprof_tool PUBLIC ${llvm_libraries})
 target_link_options(memprof_tool INTERFACE LINKER:--gc-sections)
 
-add_executable(memprof Main.cpp ArgumentParser.cpp)
-target_link_libraries(memprof PRIVATE memprof_tool CLI11::CLI11)
-target_compile_definitions(memprof PRIVATE MEMPROF_VERSION="${PROJECT_VERSION}")
+add_library(memprof_command_line OBJECT Main.cpp ArgumentParser.cpp)
+target_link_libraries(memprof_command_line PUBLIC memprof_tool
+                                           PRIVATE CLI11::CLI11)
+target_compile_definitions(memprof_command_line PRIVATE
+  MEMPROF_VERSION="${PROJECT_VERSION}")
 # Optimising CLI11 would take longer than all the parsing that it will ever do.
-target_compile_options(memprof PRIVATE -O0)
+target_compile_options(memprof_command_line PRIVATE -O0)
+
+add_executable(memprof ServeElsewhere.cpp)
+target_link_libraries(memprof PRIVATE memprof_command_line)
+add_subdirectory(serve)

@@ -26,7 +26,8 @@ void addCount(Command &C, const char *Names, Number &Into, const char *Help) {
 }
 
 /// `Last` is the last of the metrics that make sense here.
-void addMetric(Command &C, const char *Names, Metric &Into, Metric Last,
+template <class Chosen>
+void addMetric(Command &C, const char *Names, Chosen &Into, Metric Last,
                const char *Help) {
   std::vector<std::string_view> Choices;
   for (const MetricInfo &Info : Metrics)
@@ -114,6 +115,7 @@ void addRun(ArgumentParser &Parser, RunOptions &O) {
   addSize(C, "--sample", O.SampleBytes,
           "Mean bytes between samples (default: 1, exact)");
   C.flag("--no-preload", O.NoPreload, "Do not preload the runtime");
+  C.flag("--wait", O.Waits, "Wait for what it leaves running, as a daemon");
   C.addToFooter(describeVariables());
   addReportOptions(C, O);
 }
@@ -129,14 +131,45 @@ void addReport(ArgumentParser &Parser, Paths &Files, ReportOptions &O) {
   addReportOptions(C, O);
 }
 
+constexpr char TargetHelp[] =
+    "A profile, a folder of them, or a pid with its descendants";
+
+void addSnapshot(ArgumentParser &Parser, std::string &Target,
+                 ConvertOptions &O) {
+  Command C =
+      Parser.add("snapshot", "Copy a running process's profile as of now",
+                 "  memprof snapshot $(cat server.pid) -o monday.mprof\n"
+                 "  memprof diff monday.mprof tuesday.mprof",
+                 [&] { return runSnapshot(Target, O); });
+  C.positional("TARGET", Target, TargetHelp);
+  C.text({"-o,--output", "OUT", "The copy", /*IsRequired=*/true}, O.Output);
+}
+
+void addServe(ArgumentParser &Parser, ServeOptions &O) {
+  Command C =
+      Parser.add("serve", "Answer Prometheus, pprof and browsers over HTTP",
+                 "  memprof serve /run/memprof\n"
+                 "  go tool pprof http://127.0.0.1:6060/debug/pprof/heap",
+                 [&O] { return runServe(O); });
+  C.positional("TARGET", O.Targets, TargetHelp);
+  C.text(
+      {"--listen", "HOST:PORT", "No authentication (default: 127.0.0.1:6060)"},
+      O.Address);
+  C.text({"--allocator", "NAME",
+          "An arena's, a pool's or mmap's, in place of the heap's"},
+         O.Allocator);
+  addCount(C, "-n,--top", O.Rows, "Types in /metrics; 0 for all (default: 50)");
+}
+
 void addTop(ArgumentParser &Parser, TopOptions &O) {
   Command C =
-      Parser.add("top", "Watch a running process's live bytes by type",
+      Parser.add("top", "Watch running processes' live bytes by type",
                  "  memprof top $(pidof server)\n"
                  "  memprof top server.mprof --interval 10 --count 6 --json",
                  [&O] { return runTop(O); });
-  C.positional("TARGET", O.Target,
-               "A profile, a folder of them, or the pid of a process");
+  C.positional("TARGET", O.Target, TargetHelp);
+  C.choice({"-b,--by", "KEY", "What to group by (default: type)"},
+           {"type", "process"}, [&O](size_t At) { O.ByProcess = At == 1; });
   C.number({"-i,--interval", "SECONDS", "Time between readings (default: 1)"},
            O.IntervalSeconds, parseSeconds, "a time such as 2, 0.5s or 100ms");
   addCount(C, "-c,--count", O.Count,
@@ -163,7 +196,7 @@ void addDiff(ArgumentParser &Parser, DiffOptions &O) {
   C.positional("OLD", O.Old, "The profile from before, or a folder of them");
   C.positional("NEW", O.New, "The one from after");
   addMetric(C, "-m,--metric", O.Metric, Metric::Temporaries,
-            "What to compare (default: peak)");
+            "What to compare (default: peak; live for one process)");
   C.text({"--max-growth", "LIMIT",
           "Exit with 1 if the total grew by more: 5% or 1M"},
          O.MaxGrowth);
@@ -249,6 +282,9 @@ int run(Words Arguments) {
   DiffOptions Diff;
   CheckOptions Check;
   ConvertOptions Convert;
+  std::string Target;
+  ServeOptions Serve;
+  Serve.Arguments = Arguments;
 
   ArgumentParser Parser(
       "MemProf says which types own a program's heap, and which code made "
@@ -263,6 +299,8 @@ int run(Words Arguments) {
   addRun(Parser, Run);
   addReport(Parser, Files, Report);
   addTop(Parser, Top);
+  addSnapshot(Parser, Target, Convert);
+  addServe(Parser, Serve);
   addAdvise(Parser, Files, Advise);
   addDiff(Parser, Diff);
   addCheck(Parser, Files, Check);

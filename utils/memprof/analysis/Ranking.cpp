@@ -25,6 +25,8 @@ uint32_t keyOf(const Selection &S, const Record &R, Dimension By) {
     return R.SizeClass;
   case Dimension::Label:
     return R.Labels;
+  case Dimension::Process:
+    return R.Process;
   }
   return 0;
 }

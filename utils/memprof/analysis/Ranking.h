@@ -8,19 +8,32 @@
 
 namespace mprof {
 
-enum class Dimension : uint8_t { Type, Stack, Site, Function, Size, Label };
+enum class Dimension : uint8_t {
+  Type,
+  Stack,
+  Site,
+  Function,
+  Size,
+  Label,
+  Process
+};
 
 /// As typed on the command line, in the order of Dimension.
-inline constexpr std::array<std::string_view, 6> DimensionNames = {
-    "type", "stack", "site", "function", "size", "label"};
+inline constexpr std::array<std::string_view, 7> DimensionNames = {
+    "type", "stack", "site", "function", "size", "label", "process"};
 
 constexpr std::string_view nameOf(Dimension D) {
   return DimensionNames[static_cast<size_t>(D)];
 }
 
+/// `types`, `processes`.
+inline std::string pluralOf(Dimension D) {
+  return std::string(nameOf(D)) + (D == Dimension::Process ? "es" : "s");
+}
+
 struct Group {
   /// By dimension: a TypeId, a node of Selection::stacks, a LocationId, a
-  /// FunctionId, a size class or a LabelSetId.
+  /// FunctionId, a size class, a LabelSetId or one for Profile::processOf.
   uint32_t Key = 0;
   Counts Sum;
   std::vector<TypeId> Types; ///< Of its blocks, largest first.

@@ -11,6 +11,8 @@
 #include "export/Formats.h"
 #include "text/Terminal.h"
 
+#include <algorithm>
+
 namespace mprof {
 
 enum ExitStatus : uint8_t { Success = 0, LimitExceeded = 1, BadInput = 2 };
@@ -38,6 +40,10 @@ struct ReportOptions : Query {
   std::vector<Dimension> By; ///< None: an overview.
   Metric Order = Metric::Peak;
   bool Layouts = false;
+
+  bool isByProcess() const {
+    return std::ranges::count(By, Dimension::Process) != 0;
+  }
 };
 int runReport(const Paths &Files, const ReportOptions &Options);
 void printReport(const Profile &P, const ReportOptions &Options,
@@ -45,7 +51,8 @@ void printReport(const Profile &P, const ReportOptions &Options,
 
 struct DiffOptions : Query {
   std::string Old, New;
-  mprof::Metric Metric = Metric::Peak;
+  /// None: live bytes for two moments of one process, or else the peak.
+  std::optional<mprof::Metric> Metric;
   std::optional<std::string> MaxGrowth; ///< A percentage or an amount.
 };
 int runDiff(const DiffOptions &Options);
@@ -62,6 +69,7 @@ int runAdvise(const Paths &Files, const Query &Options);
 
 struct TopOptions : Query {
   std::string Target; ///< A profile, or the id of a process.
+  bool ByProcess = false;
   double IntervalSeconds = 1;
   size_t Count = 0; ///< Zero: until the process ends.
 };
@@ -72,6 +80,7 @@ struct RunOptions : ReportOptions {
   std::string Output, ReportPath;
   std::optional<uint64_t> SampleBytes;
   bool NoPreload = false;
+  bool Waits = false; ///< For descendants that outlive the program.
 };
 int runProgram(const RunOptions &Options);
 
@@ -84,6 +93,17 @@ struct ConvertOptions : ExportOptions {
 };
 int runExport(const ExportFormat &Format, const ConvertOptions &Options);
 int runMerge(const ConvertOptions &Options);
+int runSnapshot(const std::string &Target, const ConvertOptions &Options);
+
+struct ServeOptions {
+  Paths Targets;
+  std::string Address = "127.0.0.1:6060";
+  std::string Allocator = "heap";
+  size_t Rows = 50;
+  std::vector<std::string> Arguments; ///< The whole command line.
+};
+/// In serve/ for `memprof-serve`, and in ServeElsewhere.cpp for `memprof`.
+int runServe(const ServeOptions &Options);
 
 } // namespace mprof
 

@@ -2,12 +2,12 @@
 
 #include "commands/Inputs.h"
 #include "commands/Printer.h"
-#include "commands/Processes.h"
 #include "file/Output.h"
 #include "file/Writer.h"
 #include "text/Failure.h"
 #include "text/Note.h"
 #include "text/Units.h"
+#include "watch/Writers.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -18,6 +18,12 @@ namespace {
 void refuseTerminal(const ConvertOptions &Options) {
   if (Options.Output == "-" && isatty(STDOUT_FILENO))
     throw Failure("the output is binary; name a file for it with -o");
+}
+
+void refuseRunningProfile(const ConvertOptions &Options) {
+  if (Options.Output != "-" && isBeingWritten(Options.Output))
+    throw Failure(Options.Output,
+                  "the output would replace the profile of a running process");
 }
 
 std::vector<AllocatorId> requireAllocators(const Profile &P,
@@ -81,9 +87,7 @@ int runExport(const ExportFormat &Format, const ConvertOptions &Options) {
 
 int runMerge(const ConvertOptions &Options) {
   refuseTerminal(Options);
-  if (Options.Output != "-" && isBeingWritten(Options.Output))
-    throw Failure(Options.Output,
-                  "the output would replace the profile of a running process");
+  refuseRunningProfile(Options);
   const Profile P = loadProfiles(Options.Files);
   writeOutput(Options.Output,
               [&](llvm::raw_ostream &Out) { writeProfile(P, Out); });
@@ -91,6 +95,29 @@ int runMerge(const ConvertOptions &Options) {
   printNote("wrote " + Options.Output + ": " +
             formatBlocks(Heap.Allocated, "call") + ", peak " +
             formatBytes(Heap.AtPeak.Bytes));
+  noteCaveats(P);
+  return Success;
+}
+
+int runSnapshot(const std::string &Target, const ConvertOptions &Options) {
+  refuseTerminal(Options);
+  refuseRunningProfile(Options);
+  Watch Seen({Target});
+  Moment Now = loadMoment(Target, Seen, /*KeepsProcesses=*/false);
+  Profile &P = Now.Sum;
+  P.Run.Snapshot = true;
+  // A tree goes by its oldest process, so that `diff` knows it again.
+  if (!Seen.members().empty()) {
+    const ProcessKey Oldest = Seen.members().begin()->first;
+    P.Run.Pid = Oldest.Pid;
+    P.Run.RunId = Oldest.RunId;
+  }
+  writeOutput(Options.Output,
+              [&](llvm::raw_ostream &Out) { writeProfile(P, Out); });
+  const size_t Count = Now.ResidentBytes.size();
+  printNote("wrote " + Options.Output + ": " + formatBlocks(P.totals().live()) +
+            " live" +
+            (Count > 1 ? ", in " + formatCount(Count) + " processes" : ""));
   noteCaveats(P);
   return Success;
 }

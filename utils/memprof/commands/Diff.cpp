@@ -62,13 +62,17 @@ Style styleOf(uint64_t New, uint64_t Old) {
   return New > Old ? Style::Bad : Style::Good;
 }
 
+/// A server's peak may be long past, and then hides any growth.
+bool areTwoMoments(const RunInfo &A, const RunInfo &B) {
+  return A.RunId != 0 && A.key() == B.key() && !(A.Finished && B.Finished);
+}
+
 class Diff {
 public:
   Diff(const Profile &Before, const Profile &After, const DiffOptions &Options,
-       const std::optional<GrowthLimit> &Limit)
-      : Options(Options), Limit(Limit), M(Options.Metric),
-        Old(Before, Options.Select), New(After, Options.Select),
-        Changes(compare(Old, New, M)) {
+       Metric M, const std::optional<GrowthLimit> &Limit)
+      : Options(Options), Limit(Limit), M(M), Old(Before, Options.Select),
+        New(After, Options.Select), Changes(compare(Old, New, M)) {
     for (const std::string &Miss : New.misses())
       if (std::ranges::count(Old.misses(), Miss) != 0)
         printNote("warning: " + Miss);
@@ -251,9 +255,10 @@ private:
 } // namespace
 
 int runDiff(const DiffOptions &Options) {
+  // Both defaults are in bytes.
   std::optional<GrowthLimit> Limit;
   if (Options.MaxGrowth)
-    Limit.emplace(*Options.MaxGrowth, Options.Metric);
+    Limit.emplace(*Options.MaxGrowth, Options.Metric.value_or(Metric::Peak));
   const Profile Old = loadProfiles({Options.Old});
   const Profile New = loadProfiles({Options.New});
   if (Limit) {
@@ -261,7 +266,9 @@ int runDiff(const DiffOptions &Options) {
     requireRecording(New, Options.New + ": ");
     requireAllocator({&Old, &New}, Options.Select.Allocator);
   }
-  const Diff Answer(Old, New, Options, Limit);
+  const Metric M = Options.Metric.value_or(
+      areTwoMoments(Old.Run, New.Run) ? Metric::Live : Metric::Peak);
+  const Diff Answer(Old, New, Options, M, Limit);
   show(Answer, Options.Display);
   return Answer.passes() ? Success : LimitExceeded;
 }

@@ -12,6 +12,7 @@
 
 #include "llvm/Support/FileSystem.h"
 
+#include <algorithm>
 #include <set>
 
 namespace mprof {
@@ -45,7 +46,7 @@ void noteSkipped(const std::vector<std::string> &Files, const char *Reason) {
             ", since " + Reason);
 }
 
-std::vector<std::string> listFolder(const std::string &Folder, bool IsQuiet) {
+std::vector<std::string> listFolder(const std::string &Folder) {
   std::vector<std::string> Own, Copies, Special;
   for (std::string &File : expandGlob(escapeGlob(Folder) + "/*")) {
     if (!File.ends_with(".mprof") && !peekHeader(File))
@@ -55,35 +56,33 @@ std::vector<std::string> listFolder(const std::string &Folder, bool IsQuiet) {
     else if (!isUnused(File))
       (isCopy(File) ? Copies : Own).push_back(std::move(File));
   }
-  if (!IsQuiet)
-    noteSkipped(Special, "only regular files are read from a folder");
+  noteSkipped(Special, "only regular files are read from a folder");
   if (Own.empty() && Copies.empty())
     throw Failure(Folder, "a folder with no profile in it");
   if (Own.empty())
     return Copies;
-  if (!IsQuiet)
-    noteSkipped(Copies,
-                "a merged profile or a snapshot would count blocks twice");
+  noteSkipped(Copies,
+              "a merged profile or a snapshot would count blocks twice");
   return Own;
 }
 
 } // namespace
 
-std::vector<std::string> listProfiles(const std::vector<std::string> &Paths,
-                                      bool IsQuiet) {
+std::vector<std::string> listProfiles(const std::vector<std::string> &Paths) {
   std::vector<std::string> Files;
   for (const std::string &Path : Paths) {
     if (!llvm::sys::fs::is_directory(Path)) {
       Files.push_back(Path);
       continue;
     }
-    for (std::string &File : listFolder(Path, IsQuiet))
+    for (std::string &File : listFolder(Path))
       Files.push_back(std::move(File));
   }
   return Files;
 }
 
-Profile loadProfiles(const std::vector<std::string> &Paths) {
+Profile loadProfiles(const std::vector<std::string> &Paths,
+                     bool KeepsProcesses) {
   const std::vector<std::string> Files = listProfiles(Paths);
   Progress Meter;
   const auto Read = [&](size_t At) {
@@ -96,18 +95,45 @@ Profile loadProfiles(const std::vector<std::string> &Paths) {
   if (Files.size() == 1)
     return Read(0);
 
-  Merger Sum;
-  std::set<std::tuple<uint64_t, uint32_t, uint64_t>> Processes;
+  Merger Sum(KeepsProcesses);
+  std::set<ProcessKey> Processes;
   for (size_t At = 0; At < Files.size(); ++At) {
     Profile P = Read(At);
     const RunInfo &Run = P.Run;
-    if (!Run.Merged &&
-        !Processes.insert({Run.RunId, Run.Pid, Run.StartUnixMicros}).second)
+    if (!Run.Merged && !Processes.insert(Run.key()).second)
       P.Warnings.push_back("process " + std::to_string(Run.Pid) +
                            " is in more than one file, and counts each time");
     Sum.add(P);
   }
   return Sum.finish();
+}
+
+Moment loadMoment(const std::string &Target, Watch &Seen, bool KeepsProcesses) {
+  const std::vector<Watched> Before = membersOf(Seen);
+  std::vector<Watched> Ending;
+  Seen.update([&](const Watched &Gone) {
+    // These have set their last flag, but have not left yet.
+    if (Before.empty() && Seen.followsPids())
+      Ending.push_back(Gone);
+  });
+  for (const std::vector<Watched> &Members : {membersOf(Seen), Before, Ending})
+    if (!Members.empty())
+      return readMoment(Members, Seen.warnings(), KeepsProcesses);
+  if (Seen.followsPids())
+    throw Failure("process " + Target, "it is writing no profile");
+
+  std::vector<std::string> Files = listProfiles({Target});
+  // A starting process may have yet to give its file a header.
+  const auto HasHeader = [](const auto &F) {
+    return peekHeader(F).has_value();
+  };
+  if (std::ranges::any_of(Files, HasHeader))
+    std::erase_if(Files, std::not_fn(HasHeader));
+  Moment Last = {loadProfiles(Files, KeepsProcesses)};
+  Last.ResidentBytes.resize(Files.size());
+  for (const std::string &Warning : Seen.warnings())
+    Last.Sum.Warnings.push_back(Warning);
+  return Last;
 }
 
 } // namespace mprof

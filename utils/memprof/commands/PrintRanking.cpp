@@ -84,6 +84,8 @@ std::vector<Column> keyColumns(Dimension By) {
     return {{"BLOCK SIZE"}, Types};
   case Dimension::Label:
     return {{"LABELS", Column::Name}};
+  case Dimension::Process:
+    return {{"PID"}, {"COMMAND", Column::Name}, Types};
   case Dimension::Stack:
     break;
   }
@@ -93,7 +95,8 @@ std::vector<Column> keyColumns(Dimension By) {
 bool isUntyped(const Group &G) { return G.Types == std::vector{UnknownType}; }
 
 std::string describeRest(const Ranking &R) {
-  return "... " + formatCount(R.RestCount, "more " + std::string(nameOf(R.By)));
+  return "... " + formatCount(R.RestCount) + " more " +
+         (R.RestCount == 1 ? std::string(nameOf(R.By)) : pluralOf(R.By));
 }
 
 void writeKey(JsonWriter &Json, const Selection &S, Dimension By,
@@ -112,15 +115,27 @@ void writeKey(JsonWriter &Json, const Selection &S, Dimension By,
     return writeSizeClass(Json, Key);
   case Dimension::Label:
     return writeLabels(Json, P.LabelSets[Key]);
+  case Dimension::Process:
+    return writeProcess(Json, P.processOf(Key));
   }
 }
 
 } // namespace
 
+std::string formatPid(const RunInfo &Run) {
+  return Run.Merged ? "merged" : std::to_string(Run.Pid);
+}
+
+void writeProcess(JsonWriter &Json, const RunInfo &Run) {
+  Json.number("pid", Run.Pid);
+  Json.text("command", Run.Command);
+  Json.boolean("finished", Run.Finished);
+}
+
 std::string titleOf(const Ranking &R) {
-  std::string Title(nameOf(R.By));
+  std::string Title = pluralOf(R.By);
   Title.front() = static_cast<char>(std::toupper(Title.front()));
-  return Title.append("s, by ").append(infoOf(R.Order).Description);
+  return Title.append(", by ").append(infoOf(R.Order).Description);
 }
 
 std::string Printer::typeNames(const Group &G) const {
@@ -155,6 +170,9 @@ std::vector<std::string> Printer::describe(const Group &G, Dimension By) const {
     return {describeSizes(G.Key), typeNames(G)};
   case Dimension::Label:
     return {describeLabels(P.LabelSets[G.Key])};
+  case Dimension::Process:
+    return {formatPid(P.processOf(G.Key)), P.processOf(G.Key).Command,
+            typeNames(G)};
   case Dimension::Stack:
     break;
   }

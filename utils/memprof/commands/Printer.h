@@ -55,6 +55,9 @@ private:
   std::map<const char *, std::string_view> ShortFiles;
 };
 
+std::string formatPid(const RunInfo &Run);
+void writeProcess(JsonWriter &Json, const RunInfo &Run);
+
 /// `Stacks, by live bytes`.
 std::string titleOf(const Ranking &R);
 

@@ -69,7 +69,7 @@ public:
       Json.number("library_pool_bytes", PoolBytes);
     });
     for (const Dimension By : dimensions())
-      writeRanking(Json, std::string(nameOf(By)) + 's', S, rankBy(By));
+      writeRanking(Json, pluralOf(By), S, rankBy(By));
     if (!isOverview())
       return;
     writeRanking(Json, "untyped_sites", S, untypedSites());
@@ -234,7 +234,7 @@ void printReport(const Profile &P, const ReportOptions &Options,
 }
 
 int runReport(const Paths &Files, const ReportOptions &Options) {
-  const Profile P = loadProfiles(Files);
+  const Profile P = loadProfiles(Files, Options.isByProcess());
   show(Report(P, Options), Options.Display);
   return Success;
 }

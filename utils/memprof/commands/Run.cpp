@@ -2,7 +2,6 @@
 
 #include "commands/Commands.h"
 #include "commands/Inputs.h"
-#include "commands/Processes.h"
 #include "file/Glob.h"
 #include "file/Output.h"
 #include "file/Reader.h"
@@ -11,6 +10,7 @@
 #include "text/Failure.h"
 #include "text/Note.h"
 #include "text/Units.h"
+#include "watch/Writers.h"
 
 #include "memprof/options.h"
 
@@ -20,8 +20,8 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <algorithm>
-#include <chrono>
 #include <csignal>
+#include <filesystem>
 #include <set>
 #include <unistd.h>
 
@@ -97,12 +97,6 @@ void refuseReportOnProfile(const RunOptions &Options,
                   "the report would replace the profile that this run writes");
 }
 
-uint64_t unixMicros() {
-  using namespace std::chrono;
-  return duration_cast<microseconds>(system_clock::now().time_since_epoch())
-      .count();
-}
-
 struct FoundProfile {
   std::string Path;
   format::Header Header;
@@ -170,16 +164,32 @@ void keepRebuilt(FoundProfiles &Files, std::optional<uint64_t> RunToTidy) {
   printNote("left out " + formatCount(Others.size(), "profile") +
             " of programs that were not rebuilt");
   for (const FoundProfile &File : Others)
-    if (File.Header.RunId == RunToTidy)
+    if (File.Header.RunId == RunToTidy && !isBeingWritten(File.Path))
       unlink(File.Path.c_str());
   Files.erase(Others.begin(), Others.end());
+}
+
+std::string folderFor(const std::string &Pattern) {
+  std::error_code Unknown;
+  return std::filesystem::absolute(Pattern, Unknown)
+      .lexically_normal()
+      .parent_path();
+}
+
+/// Whether a process of the run goes on, as a daemon does.
+bool isAnyHeld(const FoundProfiles &Files) {
+  Writers Seen;
+  return std::ranges::any_of(Files, [&](const FoundProfile &File) {
+    const std::optional<OpenProfile> Open = openProfile(File.Path);
+    return Open && Seen.isHeld(*Open);
+  });
 }
 
 void report(const FoundProfiles &Found, const RunOptions &Options) {
   Paths Files;
   for (const FoundProfile &File : Found)
     Files.push_back(File.Path);
-  const Profile P = loadProfiles(Files);
+  const Profile P = loadProfiles(Files, Options.isByProcess());
   const bool IsTaken = wouldReplaceProfile(Options.ReportPath);
   if (IsTaken)
     printNote(Options.ReportPath +
@@ -228,9 +238,15 @@ int runProgram(const RunOptions &Options) {
   const uint64_t Start = unixMicros();
   // This is a run of its own, even inside a program that is being profiled.
   const uint64_t RunId = makeRunId();
-  const ChildOutcome Child =
-      runChild(Options.Command, [&] { startRun(RunId, Pattern); });
   const std::string &Program = Options.Command.front();
+  const std::string LeftRunning =
+      Program + " left processes running, whose profiles go to " +
+      folderFor(Pattern);
+  std::function<void()> OnOrphans;
+  if (Options.Waits)
+    OnOrphans = [&] { printNote(LeftRunning + "; waiting for them"); };
+  const ChildOutcome Child =
+      runChild(Options.Command, [&] { startRun(RunId, Pattern); }, OnOrphans);
   if (Child.StartError != 0) {
     printNote("cannot run " + Program + ": " + std::strerror(Child.StartError));
     return Child.Status;
@@ -242,13 +258,21 @@ int runProgram(const RunOptions &Options) {
 
   // From here on, the program's status matters more than our own trouble.
   try {
-    FoundProfiles Files =
-        chooseRun(findRecent(Pattern, Start), RunId, Child.Pid);
+    const auto Find = [&] {
+      return chooseRun(findRecent(Pattern, Start), RunId, Child.Pid);
+    };
+    // A new child holds its parent's profile until it has one of its own.
+    const bool WasHeld = isAnyHeld(Find());
+    FoundProfiles Files = Find();
+    const bool GoesOn = WasHeld || isAnyHeld(Files);
     dropUnused(Files);
     if (Files.empty())
       throw Failure(Program, "it wrote no profile to " + Pattern);
     keepRebuilt(Files, UserChosePath ? std::nullopt : std::optional(RunId));
     report(Files, Options);
+    if (GoesOn)
+      printNote(LeftRunning +
+                "; watch that with `memprof top`, or pass --wait");
   } catch (const Failure &Problem) {
     printNote(Problem.what());
   }

@@ -19,7 +19,10 @@ _memprof() {
   done
 
   case $previous in
-    -b | --by) choices='type stack site function size label' ;;
+    -b | --by)
+      choices='type stack site function size label process'
+      [[ $command == top ]] && choices='type process'
+      ;;
     -s | --sort) choices="$metrics lifetime" ;;
     -m | --metric) choices=$metrics ;;
     --color) choices='auto always never' ;;
@@ -27,19 +30,20 @@ _memprof() {
   esac
 
   if ((COMP_CWORD == 1)); then
-    choices='run report top advise diff check merge export html'
+    choices='run report top snapshot serve advise diff check merge export html'
     [[ $word == -* ]] && choices='--help --version'
   elif [[ $word == -* ]]; then
     case $command in
-      run) choices="--output --report --sample --no-preload $report" ;;
+      run) choices="--output --report --sample --no-preload --wait $report" ;;
       report) choices=$report ;;
-      top) choices="--interval --count $query" ;;
+      top) choices="--by --interval --count $query" ;;
+      serve) choices='--listen --allocator --top' ;;
       advise) choices=$query ;;
       diff) choices="--metric --max-growth $query" ;;
       check) choices="--max-peak --max-live --max-bytes --max-calls --per-type
         --suppressions --count-pools $query" ;;
       export) choices='--format --output --metric --allocator' ;;
-      merge | html) choices=--output ;;
+      merge | html | snapshot) choices=--output ;;
     esac
     choices+=' --help'
   fi

@@ -1,4 +1,4 @@
-//===- InputFile.cpp - A file that is read once, from its start -----------===//
+//===- InputFile.cpp - A file that is read from its start -----------------===//
 
 #include "file/InputFile.h"
 
@@ -20,6 +20,11 @@ InputFile::InputFile(std::string PathToOpen)
 }
 
 InputFile::~InputFile() { close(Descriptor); }
+
+void InputFile::rewind() {
+  if (lseek(Descriptor, 0, SEEK_SET) != 0)
+    throw Failure(Path, errno);
+}
 
 uint64_t InputFile::size() const {
   struct stat Status = {};

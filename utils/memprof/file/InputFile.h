@@ -1,4 +1,4 @@
-//===- InputFile.h - A file that is read once, from its start ---*- C++ -*-===//
+//===- InputFile.h - A file that is read from its start ---------*- C++ -*-===//
 //
 // It is read and not mapped, because a running program may shorten its profile
 // at any time, and so that a pipe works too.
@@ -20,6 +20,11 @@ public:
   InputFile(const InputFile &) = delete;
   InputFile &operator=(const InputFile &) = delete;
   ~InputFile();
+
+  const std::string &path() const { return Path; }
+  int descriptor() const { return Descriptor; }
+  /// Starts again. Not for a pipe.
+  void rewind();
 
   /// Zero for a pipe.
   uint64_t size() const;

@@ -134,10 +134,7 @@ Profile parse(Cursor &In, const format::Header &Header, uint64_t FileBytes) {
   return P;
 }
 
-} // namespace
-
-Profile readProfile(const std::string &Path, const ReadProgress &Progress) {
-  InputFile File(Path);
+Profile readRest(InputFile &File, const ReadProgress &Progress) {
   uint64_t Done = 0, Total = 0;
   Cursor In([&](char *Into, size_t Count) {
     if (Progress && Done < Total)
@@ -146,9 +143,29 @@ Profile readProfile(const std::string &Path, const ReadProgress &Progress) {
     Done += Got;
     return Got;
   });
-  const format::Header Header = takeHeader(In, Path);
+  const format::Header Header = takeHeader(In, File.path());
   Total = Header.UsedBytes;
   return parse(In, Header, File.size());
+}
+
+} // namespace
+
+Profile readProfile(const std::string &Path, const ReadProgress &Progress) {
+  InputFile File(Path);
+  return readRest(File, Progress);
+}
+
+Profile readProfile(InputFile &File) {
+  File.rewind();
+  return readRest(File, {});
+}
+
+format::Header readHeader(InputFile &File) {
+  File.rewind();
+  Cursor In([&](char *Into, size_t Count) {
+    return File.read(Into, std::min(Count, sizeof(format::Header)));
+  });
+  return takeHeader(In, File.path());
 }
 
 Profile parseProfile(std::string_view Bytes) {
@@ -168,8 +185,7 @@ std::optional<format::Header> peekHeader(const std::string &Path) {
     return std::nullopt;
   try {
     InputFile File(Path);
-    Cursor In([&](char *Into, size_t Count) { return File.read(Into, Count); });
-    return takeHeader(In, Path);
+    return readHeader(File);
   } catch (const Failure &) {
     return std::nullopt;
   }

@@ -15,10 +15,15 @@
 
 namespace mprof {
 
+class InputFile;
+
 /// Told now and then how many bytes of how many have been read.
 using ReadProgress = std::function<void(uint64_t Done, uint64_t Total)>;
 
 Profile readProfile(const std::string &Path, const ReadProgress &Progress = {});
+/// These two read a regular file again, from its start.
+Profile readProfile(InputFile &File);
+format::Header readHeader(InputFile &File);
 Profile parseProfile(std::string_view Bytes);
 
 /// None unless `Path` is a regular file that starts like a profile.

@@ -2,7 +2,7 @@
 
 #include "model/Merger.h"
 
-#include "llvm/ADT/DenseMap.h"
+#include "model/Translation.h"
 
 #include <algorithm>
 
@@ -42,61 +42,14 @@ void Merger::add(const Profile &P) {
   for (const Counter &C : P.Counters)
     Sum.addCounter(C.Name, C.Count);
 
-  // A long name may be shared by very many entries, and is hashed only once.
-  llvm::DenseMap<const char *, std::string_view> Strings;
-  const auto Own = [&](std::string_view Text) {
-    std::string_view &Copy = Strings[Text.data()];
-    return Copy.empty() ? Copy = Sum.addString(Text) : Copy;
-  };
-
-  // Each table's ids in `P` become ids in the sum.
-  std::vector<LocationId> Locations;
-  Locations.reserve(P.Locations.size());
-  for (const Location &L : P.Locations)
-    Locations.push_back(Sum.addLocation(
-        Own(P.Functions[L.Function].LinkageName), Own(L.File), L.Line));
-
-  std::vector<StackId> Stacks(P.Stacks.size(), EmptyStack);
-  for (StackId Id = 1; Id < P.Stacks.size(); ++Id)
-    Stacks[Id] = Sum.addStack(Stacks[P.Stacks[Id].Caller],
-                              Locations[P.Stacks[Id].Location]);
-
-  std::vector<TypeId> Types(P.Types.size(), UnknownType);
-  for (TypeId Id = 1; Id < P.Types.size(); ++Id) {
-    Type Copy = P.Types[Id];
-    Copy.Name = Own(Copy.Name);
-    Copy.DisplayName = Own(Copy.DisplayName);
-    Copy.Holds = Types[Copy.Holds];
-    for (Field &F : Copy.Fields) {
-      F.Name = Own(F.Name);
-      F.TypeName = Own(F.TypeName);
-    }
-    Types[Id] = Sum.addType(std::move(Copy));
-  }
-
-  std::vector<LabelSetId> LabelSets;
-  LabelSets.reserve(P.LabelSets.size());
-  for (LabelSet Copy : P.LabelSets) {
-    for (Label &L : Copy)
-      L = {Own(L.Key), Own(L.Value)};
-    LabelSets.push_back(Sum.addLabels(std::move(Copy)));
-  }
-
-  std::vector<AllocatorId> Allocators(P.Allocators.size(), HeapAllocator);
-  for (AllocatorId Id = 1; Id < P.Allocators.size(); ++Id) {
-    const Allocator &A = P.Allocators[Id];
-    Allocators[Id] = Sum.addArena(Own(A.Kind), Own(A.Name));
-    Sum.allocator(Allocators[Id]).PeakedWithHeap |= A.PeakedWithHeap;
-  }
-
+  const Translation Translate(P, Sum);
   for (const Record &R : P.Records) {
-    RecordKey Key = R;
-    Key.Stack = Stacks[R.Stack];
-    Key.Type = Types[R.Type];
-    Key.Labels = LabelSets[R.Labels];
-    Key.Allocator = Allocators[R.Allocator];
+    RecordKey Key = Translate(R);
+    Key.Process = Processes.size();
     Sum.addRecord(Key, P.samplesOf(R));
   }
+  if (KeepsProcesses)
+    Processes.push_back(P.Run);
 }
 
 Profile Merger::finish() {
@@ -108,7 +61,9 @@ Profile Merger::finish() {
     Run.Command +=
         " (and " + std::to_string(Commands.size() - 1) +
         (Commands.size() > 2 ? " other commands)" : " other command)");
-  return Sum.finish();
+  Profile P = Sum.finish();
+  P.Processes = std::move(Processes);
+  return P;
 }
 
 } // namespace mprof

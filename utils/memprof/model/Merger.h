@@ -14,12 +14,18 @@ namespace mprof {
 
 class Merger {
 public:
+  /// Keeping them apart takes a record for each process that shares a key.
+  explicit Merger(bool KeepsProcesses = false)
+      : KeepsProcesses(KeepsProcesses) {}
+
   void add(const Profile &P);
   Profile finish();
 
 private:
   void addRun(const RunInfo &Next);
 
+  const bool KeepsProcesses;
+  std::vector<RunInfo> Processes;
   ProfileBuilder Sum;
   std::vector<std::string> Commands;
 };

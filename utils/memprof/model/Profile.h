@@ -116,6 +116,7 @@ struct RecordKey {
   uint32_t SizeClass = 0;   ///< See format::largestSizeIn.
   uint32_t Overhead = 0;
   uint32_t IsArray = 0;
+  uint32_t Process = 0; ///< See Profile::processOf.
 
   bool operator==(const RecordKey &) const = default;
 };
@@ -158,6 +159,15 @@ struct Allocator {
   }
 };
 
+/// Tells a process from all others, and from itself before an `exec`. Earlier
+/// ones sort first.
+struct ProcessKey {
+  uint64_t StartUnixMicros = 0, RunId = 0;
+  uint32_t Pid = 0;
+
+  auto operator<=>(const ProcessKey &) const = default;
+};
+
 /// The facts about the run as a whole.
 struct RunInfo {
   std::string Command;
@@ -172,6 +182,8 @@ struct RunInfo {
   /// Merged: sums, but `MaxRss` and `ProfilerSys` are the largest process's.
   format::SystemStats System = {};
   bool Forked = false; ///< A forked child, or a sum of nothing else.
+
+  ProcessKey key() const { return {StartUnixMicros, RunId, Pid}; }
 };
 
 /// Made by a ProfileBuilder. It can be moved but not copied, since its text
@@ -192,6 +204,8 @@ struct Profile {
   std::vector<Allocator> Allocators; ///< The heap, then others in file order.
   std::vector<Record> Records;       ///< None is without an allocation.
   std::vector<Counter> Counters;
+  /// The parts of a sum that keeps them apart. Otherwise empty.
+  std::vector<RunInfo> Processes;
 
   std::vector<Counts> Samples;
   std::deque<std::string> Strings;
@@ -205,6 +219,10 @@ struct Profile {
   /// What the runtime counted, before unsampling.
   const Counts &samplesOf(const Record &R) const {
     return R.SampleBytes > 1 ? Samples[R.SampleIndex] : R.Figures;
+  }
+
+  const RunInfo &processOf(uint32_t Id) const {
+    return Processes.empty() ? Run : Processes[Id];
   }
 
   const Location &innermost(StackId Stack) const {

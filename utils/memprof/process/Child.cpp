@@ -2,9 +2,12 @@
 
 #include "process/Child.h"
 
+#include "process/ProcessTable.h"
+
 #include <cerrno>
 #include <csignal>
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,7 +45,13 @@ int spawn(const std::vector<std::string> &Command,
 
 int waitFor(pid_t Pid, const sigset_t &Signals) {
   int Status = 0;
-  while (waitpid(Pid, &Status, WNOHANG) == 0) {
+  // Orphans that we adopted are reaped on the way.
+  for (pid_t Ended = 0; Ended != Pid;) {
+    Ended = waitpid(-1, &Status, WNOHANG);
+    if (Ended < 0)
+      break;
+    if (Ended != 0)
+      continue;
     siginfo_t Info = {};
     const int Signal = sigwaitinfo(&Signals, &Info);
     // The terminal sends its signals to the child too, and one that the child
@@ -54,10 +63,36 @@ int waitFor(pid_t Pid, const sigset_t &Signals) {
   return Status;
 }
 
+bool hasChildren() {
+  pid_t Ended = 0;
+  do
+    Ended = waitpid(-1, nullptr, WNOHANG);
+  while (Ended > 0);
+  return Ended == 0;
+}
+
+void waitForOrphans(const sigset_t &Signals) {
+  while (hasChildren()) {
+    siginfo_t Info = {};
+    const int Signal = sigwaitinfo(&Signals, &Info);
+    if (Signal <= 0 || Signal == SIGCHLD)
+      continue;
+    for (const ProcessEntry &Process : listProcesses()) {
+      const auto Pid = static_cast<pid_t>(Process.Pid);
+      // A daemon has left the group that the terminal sends signals to.
+      if (static_cast<pid_t>(Process.Parent) == getpid() &&
+          Info.si_pid != Pid &&
+          (Info.si_code != SI_KERNEL || getpgid(Pid) != getpgrp()))
+        kill(Pid, Signal);
+    }
+  }
+}
+
 } // namespace
 
 ChildOutcome runChild(const std::vector<std::string> &Command,
-                      const std::function<void()> &Prepare) {
+                      const std::function<void()> &Prepare,
+                      const std::function<void()> &OnOrphans) {
   sigset_t Signals, Before;
   sigemptyset(&Signals);
   for (const int Signal :
@@ -67,6 +102,8 @@ ChildOutcome runChild(const std::vector<std::string> &Command,
   std::signal(SIGCHLD, SIG_DFL);
   sigprocmask(SIG_BLOCK, &Signals, &Before);
 
+  if (OnOrphans)
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
   ChildOutcome Outcome;
   Outcome.StartError = spawn(Command, Prepare, Before, Outcome.Pid);
   if (Outcome.StartError != 0) {
@@ -77,6 +114,11 @@ ChildOutcome runChild(const std::vector<std::string> &Command,
     Outcome.Status = 128 + Outcome.Signal;
   } else {
     Outcome.Status = WEXITSTATUS(Status);
+  }
+
+  if (OnOrphans && hasChildren()) {
+    OnOrphans();
+    waitForOrphans(Signals);
   }
 
   // What is still pending was meant for the child, and must not cost the

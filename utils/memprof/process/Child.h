@@ -17,9 +17,12 @@ struct ChildOutcome {
 };
 
 /// Waits for the program, and passes on the signals that are sent to us.
-/// `Prepare` runs in the new process, before the program does.
+/// `Prepare` runs in the new process, before the program does. With
+/// `OnOrphans`, it then waits for the descendants too, and calls that if there
+/// are any.
 ChildOutcome runChild(const std::vector<std::string> &Command,
-                      const std::function<void()> &Prepare);
+                      const std::function<void()> &Prepare,
+                      const std::function<void()> &OnOrphans = {});
 
 } // namespace mprof
 

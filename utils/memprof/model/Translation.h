@@ -1,0 +1,32 @@
+//===- Translation.h - One profile's ids in another's tables ----*- C++ -*-===//
+
+#ifndef MEMPROF_TOOL_MODEL_TRANSLATION_H
+#define MEMPROF_TOOL_MODEL_TRANSLATION_H
+
+#include "model/ProfileBuilder.h"
+
+namespace mprof {
+
+class Translation {
+public:
+  /// Adds the stacks, types, labels and allocators of `P` to `Sum`.
+  Translation(const Profile &P, ProfileBuilder &Sum);
+
+  RecordKey operator()(RecordKey Key) const {
+    Key.Stack = Stacks[Key.Stack];
+    Key.Type = Types[Key.Type];
+    Key.Labels = LabelSets[Key.Labels];
+    Key.Allocator = Allocators[Key.Allocator];
+    return Key;
+  }
+
+private:
+  std::vector<StackId> Stacks;
+  std::vector<TypeId> Types;
+  std::vector<LabelSetId> LabelSets;
+  std::vector<AllocatorId> Allocators;
+};
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_MODEL_TRANSLATION_H

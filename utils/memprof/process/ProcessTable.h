@@ -1,0 +1,51 @@
+//===- ProcessTable.h - What /proc says of processes ------------*- C++ -*-===//
+//
+// Nothing here stops a process or sends it a signal.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMPROF_TOOL_PROCESS_PROCESSTABLE_H
+#define MEMPROF_TOOL_PROCESS_PROCESSTABLE_H
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mprof {
+
+struct ProcessEntry {
+  uint32_t Pid = 0, Parent = 0;
+  uint64_t StartTicks = 0; ///< Tells it from a later process with its pid.
+};
+
+/// None for a process that is gone.
+std::optional<ProcessEntry> findProcess(uint32_t Pid);
+std::vector<ProcessEntry> listProcesses();
+
+/// A file that a process has mapped, shared and writable.
+struct SharedFile {
+  uint64_t Inode = 0;
+  std::string Range, Path; ///< As /proc spells them.
+};
+
+struct AddressSpace {
+  enum State : uint8_t { Gone, Forbidden, Seen };
+
+  State Is = Gone;
+  std::vector<SharedFile> Files = {};
+};
+AddressSpace addressSpaceOf(uint32_t Pid);
+
+/// The id that the process has in its own container.
+uint32_t innerPidOf(uint32_t Pid);
+/// The inode of its pid namespace, or 0 if that is not known.
+uint64_t pidNamespaceOf(uint32_t Pid);
+std::optional<uint64_t> residentBytesOf(uint32_t Pid);
+
+/// `/proc/PID`.
+std::string procFolder(uint32_t Pid);
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_PROCESS_PROCESSTABLE_H
