@@ -32,7 +32,11 @@ as_root() {
   fi
 }
 
-run_apt() { as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"; }
+# The last two keep a package's service from starting, under either init.
+run_apt() {
+  as_root env DEBIAN_FRONTEND=noninteractive RUNLEVEL=1 SYSTEMD_OFFLINE=1 \
+    apt-get -qq "$@"
+}
 
 # A failed update is not fatal: one dead source rarely holds what we need.
 update_package_lists() {
@@ -95,9 +99,8 @@ install_packages() {
   update_package_lists
   confirm_removals "${missing[@]}"
   run_apt install --yes --no-install-recommends "${missing[@]}"
-  # Debian starts this one on every interface. The tests start their own.
+  # At the next boot it would listen on every interface. The tests start their own.
   if [[ " ${missing[*]} " == *" prometheus "* ]]; then
-    as_root invoke-rc.d prometheus stop
     as_root update-rc.d prometheus disable
   fi
 }
