@@ -99,8 +99,9 @@ install_packages() {
   update_package_lists
   confirm_removals "${missing[@]}"
   run_apt install --yes --no-install-recommends "${missing[@]}"
-  # At the next boot it would listen on every interface. The tests start their own.
+  # Its service would listen on every interface. The tests start their own.
   if [[ " ${missing[*]} " == *" prometheus "* ]]; then
+    as_root invoke-rc.d prometheus stop
     as_root update-rc.d prometheus disable
   fi
 }
