@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import unittest
@@ -33,6 +34,14 @@ class Trees(Case):
         self.assertIn("the blocks that it inherited", alone["warnings"][0])
         report = self.json("report", self.folder, "--by", "process", "--type", "Slot")
         self.assertEqual([p["live_calls"] for p in report["processes"]], [1000, 1000, 20, 1])
+
+    def test_a_copy_does_not_hide_its_process(self) -> None:
+        master, other = Master(self), Master(self)
+        master.order("a", 1)
+        other.order("a", 100)
+        shutil.copy(self.folder / f"{master.pid}.mprof", self.folder / "0-first.mprof")
+        master.order("a", 10)
+        self.assertEqual(self.top(self.folder)["totals"]["live_calls"], 111)
 
     def test_exec_ends_a_profile(self) -> None:
         master = Master(self)

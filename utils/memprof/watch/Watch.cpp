@@ -96,6 +96,8 @@ struct Watch::Look {
   Writers Seen = {};
   std::set<ProcessKey> Stills = {};
   std::map<std::string, Stamp> Settled = {};
+  /// The folders' files that no process writes, and that are not settled yet.
+  std::map<std::string, Stamp> Unwritten = {};
 };
 
 Watch::Watch(const std::vector<std::string> &Targets, bool KeepsStills)
@@ -167,9 +169,13 @@ void Watch::lookAtFolder(const std::string &Folder, Look &Now) {
                       static_cast<uint64_t>(Status.st_ctim.tv_sec),
                       static_cast<uint64_t>(Status.st_ctim.tv_nsec)};
     const auto Was = Settled.find(Path);
-    if ((Was != Settled.end() && Was->second == Is) ||
-        !lookAtFile(Path, /*IsNamed=*/false, Now))
+    if (Was != Settled.end() && Was->second == Is)
       Now.Settled.emplace(std::move(Path), Is);
+    else if (const auto Found = openProfile(Path);
+             Found && Now.Seen.writerOf(*Found))
+      admit({*Found}, /*IsNamed=*/false, Now);
+    else
+      Now.Unwritten.emplace(std::move(Path), Is);
   }
 }
 
@@ -239,6 +245,10 @@ void Watch::update(Ending OnEnd) {
       lookAtFolder(Path, Now);
     else
       lookAtFile(Path, /*IsNamed=*/true, Now);
+  // These come last, or one that `cp` made would pass for its process's end.
+  for (const auto &[Path, Is] : Now.Unwritten)
+    if (!lookAtFile(Path, /*IsNamed=*/false, Now))
+      Now.Settled.emplace(Path, Is);
 
   std::erase_if(Members, [&](const auto &Entry) {
     if (Entry.second.IsRunning || Now.Stills.contains(Entry.first))
