@@ -8,7 +8,7 @@ import subprocess
 import unittest
 from typing import Any
 
-from fleet import MEMPROF, PIPE, Case, Master, Pprof
+from fleet import MEMPROF, PIPE, Case, Master, Pprof, stop
 
 
 class Trees(Case):
@@ -42,6 +42,14 @@ class Trees(Case):
         shutil.copy(self.folder / f"{master.pid}.mprof", self.folder / "0-first.mprof")
         master.order("a", 10)
         self.assertEqual(self.top(self.folder)["totals"]["live_calls"], 111)
+
+    def test_a_daemon_is_named_beside_an_older_program(self) -> None:
+        Master(self).order("a", 1)
+        master = Master(self)
+        daemon = master.worker(5)
+        stop(master.process)
+        (warning,) = self.top(self.folder)["warnings"]
+        self.assertIn(f"process {daemon} was forked", warning)
 
     def test_exec_ends_a_profile(self) -> None:
         master = Master(self)

@@ -256,10 +256,12 @@ void Watch::update(Ending OnEnd) {
     end(Entry.second, Now);
     return true;
   });
-  if (!Members.empty())
-    if (const Watched &Oldest = Members.begin()->second;
-        Oldest.IsRunning && Oldest.Header.Flags & format::Forked)
-      Warnings.push_back("process " + std::to_string(Oldest.Header.Pid) +
+  // The oldest process of a run has no parent among the members.
+  std::set<uint64_t> Runs;
+  for (const auto &[Key, Member] : Members)
+    if (Member.IsRunning && Runs.insert(Key.RunId).second &&
+        Member.Header.Flags & format::Forked)
+      Warnings.push_back("process " + std::to_string(Key.Pid) +
                          " was forked, and the blocks that it inherited are in "
                          "its parent's profile");
 
