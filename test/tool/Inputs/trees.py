@@ -51,6 +51,22 @@ class Trees(Case):
         (warning,) = self.top(self.folder)["warnings"]
         self.assertIn(f"process {daemon} was forked", warning)
 
+    def test_top_goes_on_while_the_tree_does(self) -> None:
+        master = Master(self, prefix=["sh", "-c", '"$0" 7 & read _; "$0" 20 & wait'])
+        first = master.answer()
+        self.kill_at_end(first)
+        top = self.start([MEMPROF, "top", str(master.pid), "--interval", "10ms", "--json", "--type", "Slot"])
+        assert top.stdout
+        readings = map(json.loads, top.stdout)
+        next(readings)
+        os.kill(first, signal.SIGTERM)
+        self.assertTrue(any(reading["finished"] or reading["rss_bytes"] is None for reading in readings))
+        second = master.worker(0)
+        self.assertTrue(any(reading["totals"]["live_calls"] == 20 for reading in readings))
+        os.kill(second, signal.SIGTERM)
+        top.stdout.read()
+        self.assertEqual(top.wait(), 0)
+
     def test_exec_ends_a_profile(self) -> None:
         master = Master(self)
         master.send(master.worker(100), signal.SIGUSR2)

@@ -223,11 +223,13 @@ private:
 int runTop(const TopOptions &Options) {
   Watch Seen({Options.Target});
   const DisplayOptions &Display = Options.Display;
+  const std::chrono::duration<double> Interval(Options.IntervalSeconds);
   std::optional<Reading> First, Last;
   for (size_t Shown = 1;; ++Shown) {
     const Moment M = loadMoment(Options.Target, Seen, /*KeepsProcesses=*/true);
     // Seen before the reading, so that the last one has the final figures.
-    const bool IsLast = Shown == Options.Count || Seen.members().empty();
+    const bool IsLast = Shown == Options.Count ||
+                        (Seen.members().empty() && !Seen.hasLiveTree());
     const bool Redraws =
         !Display.Json && isCapableTerminal(STDOUT_FILENO) && (First || !IsLast);
     const Frame Answer(M, Options, Redraws, First, Last);
@@ -245,8 +247,15 @@ int runTop(const TopOptions &Options) {
     Last = Answer.reading();
     if (!First)
       First = Last;
-    std::this_thread::sleep_for(
-        std::chrono::duration<double>(Options.IntervalSeconds));
+    std::this_thread::sleep_for(Interval);
+    // A tree has no profile during an `exec`, or while its server restarts.
+    while (Seen.members().empty()) {
+      Seen.update([](const Watched &) {});
+      if (!Seen.hasLiveTree())
+        return Success;
+      if (Seen.members().empty())
+        std::this_thread::sleep_for(Interval);
+    }
   }
 }
 

@@ -198,6 +198,7 @@ void Watch::lookAtTree(uint32_t Root, std::map<uint32_t, uint64_t> &Tree,
       (Is == AddressSpace::Forbidden ? Forbidden : Without).push_back(Pid);
     }
   }
+  HasLiveTree |= HasProfile || !Forbidden.empty() || !Without.empty();
   const std::string NoAccess =
       "permission denied; run as its user, or name its profiles' folder";
   if (IsFirstLook && !HasProfile)
@@ -233,6 +234,7 @@ bool Watch::goesOn(const ProcessKey &Key, Watched &Member, Look &Now) {
 void Watch::update(Ending OnEnd) {
   Look Now = {OnEnd};
   Warnings.clear();
+  HasLiveTree = false;
   for (auto At = Members.begin(); At != Members.end();)
     At = !At->second.IsRunning || goesOn(At->first, At->second, Now)
              ? std::next(At)

@@ -51,6 +51,8 @@ public:
   /// What the latest look could not count.
   const std::vector<std::string> &warnings() const { return Warnings; }
   bool followsPids() const { return !Roots.empty(); }
+  /// Whether a process under a pid lives, with a profile or without.
+  bool hasLiveTree() const { return HasLiveTree; }
 
 private:
   /// Changes when a file that nobody maps does.
@@ -66,7 +68,7 @@ private:
   void end(const Watched &Gone, Look &Now);
 
   const bool KeepsStills;
-  bool IsFirstLook = true;
+  bool IsFirstLook = true, HasLiveTree = false;
   std::vector<std::string> Paths;
   /// For each pid that was named, the pids and start times of its tree.
   std::map<uint32_t, std::map<uint32_t, uint64_t>> Roots;
