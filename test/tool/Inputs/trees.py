@@ -143,6 +143,15 @@ class Trees(Case):
         report = json.loads(run.stdout.read())
         self.assertEqual((run.wait(), report["totals"]["live_calls"]), (0, 18))
 
+    def test_run_does_not_wait_for_its_shell_s_children(self) -> None:
+        # As after `2> >(tee log)`, a child of the shell becomes one of `run`. This one ends with the input.
+        script = 'exec 3<&0; cat <&3 >/dev/null 2>&1 & exec "$0" run --wait -o "$1" -- true'
+        run = self.start(["sh", "-c", script, MEMPROF, str(self.folder / "true")], stderr=PIPE)
+        assert run.stderr
+        for line in run.stderr:
+            self.assertNotIn("left processes", line)
+        self.assertEqual(run.wait(), 0)
+
     def test_exported_locations_are_numbered_in_order(self) -> None:
         blocks: list[dict[str, Any]] = [{"size": 8, "calls": 1, "stack": "unused/main", "arena": "pool:other"}]
         profile = self.write([*blocks, {"size": 8, "calls": 1, "stack": "inner/outer"}])

@@ -4,6 +4,7 @@
 
 #include "process/ProcessTable.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <fcntl.h>
@@ -71,17 +72,35 @@ bool hasChildren() {
   return Ended == 0;
 }
 
-void waitForOrphans(const sigset_t &Signals) {
-  while (hasChildren()) {
+using Processes = std::vector<ProcessEntry>;
+
+Processes childrenBut(const Processes &Others) {
+  Processes Found = listProcesses();
+  std::erase_if(Found, [&](const ProcessEntry &Process) {
+    return static_cast<pid_t>(Process.Parent) != getpid() ||
+           std::ranges::any_of(Others, [&](const ProcessEntry &Other) {
+             return Other.Pid == Process.Pid &&
+                    Other.StartTicks == Process.StartTicks;
+           });
+  });
+  return Found;
+}
+
+bool hasOrphans(const Processes &Inherited) {
+  return hasChildren() &&
+         (Inherited.empty() || !childrenBut(Inherited).empty());
+}
+
+void waitForOrphans(const sigset_t &Signals, const Processes &Inherited) {
+  while (hasOrphans(Inherited)) {
     siginfo_t Info = {};
     const int Signal = sigwaitinfo(&Signals, &Info);
     if (Signal <= 0 || Signal == SIGCHLD)
       continue;
-    for (const ProcessEntry &Process : listProcesses()) {
+    for (const ProcessEntry &Process : childrenBut(Inherited)) {
       const auto Pid = static_cast<pid_t>(Process.Pid);
       // A daemon has left the group that the terminal sends signals to.
-      if (static_cast<pid_t>(Process.Parent) == getpid() &&
-          Info.si_pid != Pid &&
+      if (Info.si_pid != Pid &&
           (Info.si_code != SI_KERNEL || getpgid(Pid) != getpgrp()))
         kill(Pid, Signal);
     }
@@ -102,6 +121,9 @@ ChildOutcome runChild(const std::vector<std::string> &Command,
   std::signal(SIGCHLD, SIG_DFL);
   sigprocmask(SIG_BLOCK, &Signals, &Before);
 
+  // A shell may leave us children, as for `2> >(tee log)`, that wait for us.
+  const Processes Inherited =
+      OnOrphans && hasChildren() ? childrenBut({}) : Processes();
   if (OnOrphans)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
   ChildOutcome Outcome;
@@ -116,9 +138,9 @@ ChildOutcome runChild(const std::vector<std::string> &Command,
     Outcome.Status = WEXITSTATUS(Status);
   }
 
-  if (OnOrphans && hasChildren()) {
+  if (OnOrphans && hasOrphans(Inherited)) {
     OnOrphans();
-    waitForOrphans(Signals);
+    waitForOrphans(Signals, Inherited);
   }
 
   // What is still pending was meant for the child, and must not cost the
