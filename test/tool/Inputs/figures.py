@@ -134,6 +134,20 @@ class Files(Case):
         path.unlink()
         self.assertEqual(served.slots(), (0, 11))
 
+    def test_a_snapshot_is_removed_and_taken_again(self) -> None:
+        path = self.write([{"type": "Slot", "size": 8, "calls": 10}])
+        served = Served(self, path)
+        path.unlink()
+        self.assertEqual(served.slots(), (0, 10))
+        self.write([{"type": "Slot", "size": 8, "calls": 12}])
+        self.assertEqual(served.slots(), (12, 12))
+
+    def test_two_snapshots_of_one_process(self) -> None:
+        old, new = (self.write([{"type": "Slot", "size": 8, "calls": count}], str(count)) for count in (10, 12))
+        served = Served(self, old, new, new)
+        self.assertEqual((served.slots(), served.metrics()["warnings"]), ((12, 12), 1))
+        self.assertIn(f"left out {old}: {new} is of the same process", served.log)
+
     def test_a_pid_is_used_again(self) -> None:
         served = Served(self, self.folder)
         for start in (1, 2):

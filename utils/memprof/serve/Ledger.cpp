@@ -62,6 +62,7 @@ void Ledger::enter(const Watched &Member, bool HasEnded) {
   }
 
   Marks &Own = Processes[Member.key()];
+  Own.AreOfCopy = Member.isCopy();
   for (const auto &[Id, Figures] : Now) {
     Tally &Mark = Own.Accounts[Id], &Sum = Accounts[Id].Allocated;
     raiseMark(Mark.Calls, Figures.Calls, Sum.Calls);
@@ -80,7 +81,7 @@ void Ledger::follow() {
   });
   // A member whose file was overwritten leaves without an end.
   std::erase_if(Processes, [this](const auto &Entry) {
-    return !Seen.members().contains(Entry.first);
+    return !Entry.second.AreOfCopy && !Seen.members().contains(Entry.first);
   });
 }
 

@@ -66,6 +66,7 @@ private:
   struct Marks {
     llvm::DenseMap<uint32_t, Tally> Accounts;
     std::map<std::string, uint64_t> Counters;
+    bool AreOfCopy = false; ///< They outlast its file, which may come back.
   };
 
   void enter(const Watched &Member, bool HasEnded);

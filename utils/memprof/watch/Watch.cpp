@@ -129,16 +129,18 @@ bool Watch::admit(Watched Found, bool IsNamed, Look &Now) {
     return true;
   if (Ended.contains(Key))
     return false;
-  const bool IsCopy = Found.Header.Flags & (format::Snapshot | format::Merged);
-  if (IsCopy && !IsNamed)
+  if (Found.isCopy() && !IsNamed)
     return false;
 
   if (const auto Writer = Now.Seen.writerOf(Found, Found.Pid)) {
     Found.Pid = *Writer;
     Found.IsRunning = true;
   } else if (KeepsStills && IsNamed &&
-             (IsCopy || IsFirstLook || Known != Members.end())) {
-    Now.Stills.insert(Key);
+             (Found.isCopy() || IsFirstLook || Known != Members.end())) {
+    if (!Now.Stills.insert(Key).second &&
+        Known->second.File->path() != Found.File->path())
+      Warnings.push_back("left out " + Known->second.File->path() + ": " +
+                         Found.File->path() + " is of the same process");
   } else {
     if (Known == Members.end())
       end(Found, Now);
@@ -255,7 +257,9 @@ void Watch::update(Ending OnEnd) {
   std::erase_if(Members, [&](const auto &Entry) {
     if (Entry.second.IsRunning || Now.Stills.contains(Entry.first))
       return false;
-    end(Entry.second, Now);
+    // A copy may be taken again, so its process has not ended.
+    if (!Entry.second.isCopy())
+      end(Entry.second, Now);
     return true;
   });
   // The oldest process of a run has no parent among the members.

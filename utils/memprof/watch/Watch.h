@@ -27,6 +27,9 @@ struct Watched : OpenProfile {
   ProcessKey key() const {
     return {Header.StartUnixMicros, Header.RunId, Header.Pid};
   }
+  bool isCopy() const {
+    return Header.Flags & (format::Snapshot | format::Merged);
+  }
   /// Throws a Failure if the file no longer holds this process's profile.
   Profile read() const;
   std::optional<uint64_t> residentBytes() const;
