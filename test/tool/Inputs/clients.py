@@ -100,6 +100,7 @@ class Clients(Case):
 
     def test_bad_targets(self) -> None:
         causes = {"none": "No such file", __file__: "not a MemProf", "-": "regular", "0": "no such"}
+        causes |= {"9" * 11: "No such file", "": "No such file"}
         for target, cause in causes.items():
             self.assertIn(cause, self.tool("serve", target, "--listen", "127.0.0.1:0", status=2).stderr)
 

@@ -18,9 +18,9 @@ namespace {
 /// A folder may be empty so far, and Watch judges a pid.
 void requireTarget(const std::string &Target) {
   namespace fs = llvm::sys::fs;
-  if (fs::is_directory(Target) ||
-      (!fs::exists(Target) &&
-       Target.find_first_not_of("0123456789") == std::string::npos))
+  if (uint32_t Pid = 0;
+      fs::is_directory(Target) ||
+      (!fs::exists(Target) && !llvm::StringRef(Target).getAsInteger(10, Pid)))
     return;
   if (Target == "-" || (fs::exists(Target) && !fs::is_regular_file(Target)))
     throw Failure(Target, "only a regular file can be read again and again");
