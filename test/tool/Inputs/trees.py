@@ -96,6 +96,16 @@ class Trees(Case):
         self.assertEqual(both["totals"]["live_calls"], 35)
         self.assertGreater(both["rss_bytes"], 0)
 
+    def test_last_figures_are_called_so(self) -> None:
+        master = Master(self)
+        master.order("a", 5)
+        commands = [("top", self.folder, "--count", 1), ("snapshot", self.folder, "-o", self.folder / "copy")]
+        for command in commands:
+            self.assertNotIn("last figures", self.tool(*command).stderr)
+        stop(master.process)
+        for command in commands:
+            self.assertIn("last figures", self.tool(*command).stderr)
+
     def test_snapshots_differ_in_live_bytes(self) -> None:
         master = Master(self)
         master.order("s", 10000)

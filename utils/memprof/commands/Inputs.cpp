@@ -131,6 +131,9 @@ Moment loadMoment(const std::string &Target, Watch &Seen, bool KeepsProcesses) {
     std::erase_if(Files, std::not_fn(HasHeader));
   Moment Last = {loadProfiles(Files, KeepsProcesses)};
   Last.ResidentBytes.resize(Files.size());
+  if (!Last.Sum.Run.Snapshot && Target != "-")
+    printNote("note: no process writes " + Target +
+              ", so these are the last figures of all that did");
   for (const std::string &Warning : Seen.warnings())
     Last.Sum.Warnings.push_back(Warning);
   return Last;
