@@ -148,6 +148,17 @@ class Files(Case):
         self.assertEqual((served.slots(), served.metrics()["warnings"]), ((12, 12), 1))
         self.assertIn(f"left out {old}: {new} is of the same process", served.log)
 
+    def test_a_folder_is_removed_and_made_again(self) -> None:
+        folder = self.folder / "inner"
+        folder.mkdir()
+        served = Served(self, folder)
+        self.assertEqual(served.metrics()["warnings"], 0)
+        folder.rmdir()
+        self.assertEqual(served.metrics()["warnings"], 1)
+        self.assertIn(f"left out {folder}: No such file or directory", served.read_log())
+        folder.mkdir()
+        self.assertEqual(served.metrics()["warnings"], 0)
+
     def test_a_pid_is_used_again(self) -> None:
         served = Served(self, self.folder)
         for start in (1, 2):

@@ -105,9 +105,11 @@ Watch::Watch(const std::vector<std::string> &Targets, bool KeepsStills)
   allowManyFiles();
   for (const std::string &Target : Targets) {
     uint32_t Pid = 0;
-    if (access(Target.c_str(), F_OK) == 0 ||
-        llvm::StringRef(Target).getAsInteger(10, Pid))
-      Paths.push_back(Target);
+    if (std::error_code Unknown; std::filesystem::is_directory(Target, Unknown))
+      Folders.push_back(Target);
+    else if (access(Target.c_str(), F_OK) == 0 ||
+             llvm::StringRef(Target).getAsInteger(10, Pid))
+      Files.push_back(Target);
     else if (const auto Process = findProcess(Pid))
       Roots[Pid] = {{Pid, Process->StartTicks}};
     else
@@ -244,11 +246,10 @@ void Watch::update(Ending OnEnd) {
 
   for (auto &[Root, Tree] : Roots)
     lookAtTree(Root, Tree, Now);
-  for (const std::string &Path : Paths)
-    if (std::error_code Unknown; std::filesystem::is_directory(Path, Unknown))
-      lookAtFolder(Path, Now);
-    else
-      lookAtFile(Path, /*IsNamed=*/true, Now);
+  for (const std::string &Folder : Folders)
+    lookAtFolder(Folder, Now);
+  for (const std::string &File : Files)
+    lookAtFile(File, /*IsNamed=*/true, Now);
   // These come last, or one that `cp` made would pass for its process's end.
   for (const auto &[Path, Is] : Now.Unwritten)
     if (!lookAtFile(Path, /*IsNamed=*/false, Now))

@@ -72,7 +72,8 @@ private:
 
   const bool KeepsStills;
   bool IsFirstLook = true, HasLiveTree = false;
-  std::vector<std::string> Paths;
+  /// Told apart at the start, so that a folder is missed if it goes.
+  std::vector<std::string> Folders, Files;
   /// For each pid that was named, the pids and start times of its tree.
   std::map<uint32_t, std::map<uint32_t, uint64_t>> Roots;
   std::map<ProcessKey, Watched> Members;
