@@ -127,6 +127,33 @@ class Trees(Case):
         other.order("a", 1)
         self.assertEqual(self.json("diff", old, self.folder / f"{other.pid}.mprof")["metric"], "peak")
 
+    def test_a_snapshot_against_its_folder_leaves_out_the_dead(self) -> None:
+        master = Master(self)
+        master.order("a", 1)
+        master.end(master.worker(1000), signal.SIGKILL)
+        old = self.folder / "old.mprof"
+        self.tool("snapshot", self.folder, "-o", old)
+        master.worker(5)
+        answer = self.json("diff", old, self.folder, "--type", "Slot")
+        self.assertEqual((answer["metric"], answer["change"]), ("live", 40))
+
+    def test_diff_says_when_it_compares_snapshots_by_peak(self) -> None:
+        first, second = Master(self), Master(self)
+        old, new = self.folder / "old.mprof", self.folder / "new.mprof"
+        for master, path in ((first, old), (second, new)):
+            master.order("a", 1)
+            self.tool("snapshot", master.pid, "-o", path)
+        self.assertIn("--metric live", self.tool("diff", old, new).stderr)
+        self.assertEqual(self.tool("diff", old, new, "--metric", "peak").stderr, "")
+        self.assertEqual(self.tool("diff", old, old).stderr, "")
+
+    def test_a_snapshot_is_as_private_as_a_profile(self) -> None:
+        self.addCleanup(os.umask, os.umask(0o022))
+        master = Master(self)
+        master.order("a", 1)
+        self.tool("snapshot", master.pid, "-o", self.folder / "copy")
+        self.assertEqual((self.folder / "copy").stat().st_mode & 0o777, 0o600)
+
     def run_daemon(self, *options: str) -> tuple["subprocess.Popen[str]", int]:
         run = self.start([MEMPROF, "run", "-o", f"{self.folder}/%p.mprof", *options, "--", "./server"], stderr=PIPE)
         assert run.stdin and run.stdout and run.stderr

@@ -10,6 +10,7 @@
 #include "watch/Writers.h"
 
 #include <algorithm>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace mprof {
@@ -102,16 +103,10 @@ int runMerge(const ConvertOptions &Options) {
 int runSnapshot(const std::string &Target, const ConvertOptions &Options) {
   refuseTerminal(Options);
   refuseRunningProfile(Options);
-  Watch Seen({Target});
-  Moment Now = loadMoment(Target, Seen, /*KeepsProcesses=*/false);
-  Profile &P = Now.Sum;
-  P.Run.Snapshot = true;
-  // A tree goes by its oldest process, so that `diff` knows it again.
-  if (!Seen.members().empty()) {
-    const ProcessKey Oldest = Seen.members().begin()->first;
-    P.Run.Pid = Oldest.Pid;
-    P.Run.RunId = Oldest.RunId;
-  }
+  const Moment Now = takeSnapshot(Target);
+  const Profile &P = Now.Sum;
+  // A profile holds the command line, so only its owner may read it.
+  umask(S_IRWXG | S_IRWXO);
   writeOutput(Options.Output,
               [&](llvm::raw_ostream &Out) { writeProfile(P, Out); });
   const size_t Count = Now.ResidentBytes.size();

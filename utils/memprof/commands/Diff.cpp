@@ -9,6 +9,8 @@
 #include "text/Note.h"
 #include "text/Units.h"
 
+#include "llvm/Support/FileSystem.h"
+
 #include <algorithm>
 
 namespace mprof {
@@ -65,6 +67,25 @@ Style styleOf(uint64_t New, uint64_t Old) {
 /// A server's peak may be long past, and then hides any growth.
 bool areTwoMoments(const RunInfo &A, const RunInfo &B) {
   return A.RunId != 0 && A.key() == B.key() && !(A.Finished && B.Finished);
+}
+
+/// A snapshot leaves a folder's ended processes out, so its later side must
+/// too.
+Profile loadNewSide(const std::string &Path, const RunInfo &Old) {
+  if (Old.Snapshot && llvm::sys::fs::is_directory(Path))
+    if (Moment Now = takeSnapshot(Path); areTwoMoments(Old, Now.Sum.Run))
+      return std::move(Now.Sum);
+  return loadProfiles({Path});
+}
+
+Metric defaultMetric(const RunInfo &Old, const RunInfo &New) {
+  if (areTwoMoments(Old, New))
+    return Metric::Live;
+  if (Old.Snapshot || New.Snapshot)
+    printNote("note: these are not two moments of one running process or tree, "
+              "so their peaks are "
+              "compared; for what they hold, pass --metric live");
+  return Metric::Peak;
 }
 
 class Diff {
@@ -260,14 +281,14 @@ int runDiff(const DiffOptions &Options) {
   if (Options.MaxGrowth)
     Limit.emplace(*Options.MaxGrowth, Options.Metric.value_or(Metric::Peak));
   const Profile Old = loadProfiles({Options.Old});
-  const Profile New = loadProfiles({Options.New});
+  const Profile New = loadNewSide(Options.New, Old.Run);
   if (Limit) {
     requireRecording(Old, Options.Old + ": ");
     requireRecording(New, Options.New + ": ");
     requireAllocator({&Old, &New}, Options.Select.Allocator);
   }
-  const Metric M = Options.Metric.value_or(
-      areTwoMoments(Old.Run, New.Run) ? Metric::Live : Metric::Peak);
+  const Metric M =
+      Options.Metric ? *Options.Metric : defaultMetric(Old.Run, New.Run);
   const Diff Answer(Old, New, Options, M, Limit);
   show(Answer, Options.Display);
   return Answer.passes() ? Success : LimitExceeded;

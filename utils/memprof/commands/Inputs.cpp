@@ -139,4 +139,18 @@ Moment loadMoment(const std::string &Target, Watch &Seen, bool KeepsProcesses) {
   return Last;
 }
 
+Moment takeSnapshot(const std::string &Target) {
+  Watch Seen({Target});
+  Moment Now = loadMoment(Target, Seen, /*KeepsProcesses=*/false);
+  RunInfo &Run = Now.Sum.Run;
+  Run.Snapshot = true;
+  // A tree goes by its oldest process, so that `diff` knows it again.
+  if (!Seen.members().empty()) {
+    const ProcessKey Oldest = Seen.members().begin()->first;
+    Run.Pid = Oldest.Pid;
+    Run.RunId = Oldest.RunId;
+  }
+  return Now;
+}
+
 } // namespace mprof

@@ -20,6 +20,9 @@ Profile loadProfiles(const std::vector<std::string> &Paths,
 /// are none: those that have just ended, or at first whatever `Target` names.
 Moment loadMoment(const std::string &Target, Watch &Seen, bool KeepsProcesses);
 
+/// One such reading, marked as a snapshot.
+Moment takeSnapshot(const std::string &Target);
+
 } // namespace mprof
 
 #endif // MEMPROF_TOOL_COMMANDS_INPUTS_H
