@@ -69,8 +69,7 @@ bool areTwoMoments(const RunInfo &A, const RunInfo &B) {
   return A.RunId != 0 && A.key() == B.key() && !(A.Finished && B.Finished);
 }
 
-/// A snapshot leaves a folder's ended processes out, so its later side must
-/// too.
+/// A snapshot leaves a folder's ended processes out, so the new side must too.
 Profile loadNewSide(const std::string &Path, const RunInfo &Old) {
   if (Old.Snapshot && llvm::sys::fs::is_directory(Path))
     if (Moment Now = takeSnapshot(Path); areTwoMoments(Old, Now.Sum.Run))
@@ -82,9 +81,9 @@ Metric defaultMetric(const RunInfo &Old, const RunInfo &New) {
   if (areTwoMoments(Old, New))
     return Metric::Live;
   if (Old.Snapshot || New.Snapshot)
-    printNote("note: these are not two moments of one running process or tree, "
-              "so their peaks are "
-              "compared; for what they hold, pass --metric live");
+    printNote(
+        "note: these are not two moments of one running process or tree, "
+        "so their peaks are compared; for what they hold, pass --metric live");
   return Metric::Peak;
 }
 

@@ -18,10 +18,9 @@
 namespace mprof {
 namespace {
 
-/// Whether the file repeats blocks that a process's own profile has.
-bool isCopy(const std::string &Path) {
+bool holdsCopy(const std::string &Path) {
   const std::optional<format::Header> Header = peekHeader(Path);
-  return Header && (Header->Flags & (format::Merged | format::Snapshot));
+  return Header && isCopy(*Header);
 }
 
 /// Whether it is of a forked child that never allocated.
@@ -54,7 +53,7 @@ std::vector<std::string> listFolder(const std::string &Folder) {
     if (isSpecial(File))
       Special.push_back(std::move(File));
     else if (!isUnused(File))
-      (isCopy(File) ? Copies : Own).push_back(std::move(File));
+      (holdsCopy(File) ? Copies : Own).push_back(std::move(File));
   }
   noteSkipped(Special, "only regular files are read from a folder");
   if (Own.empty() && Copies.empty())

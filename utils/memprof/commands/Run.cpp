@@ -108,8 +108,7 @@ FoundProfiles findRecent(const std::string &Pattern, uint64_t Since) {
   FoundProfiles Recent;
   for (std::string &Path : expandGlob(globFor(Pattern)))
     if (const std::optional<format::Header> Header = peekHeader(Path);
-        Header && Header->StartUnixMicros >= Since &&
-        !(Header->Flags & (format::Snapshot | format::Merged)))
+        Header && Header->StartUnixMicros >= Since && !isCopy(*Header))
       Recent.push_back({std::move(Path), *Header});
   std::ranges::stable_sort(Recent, {}, [](const FoundProfile &File) {
     return File.Header.StartUnixMicros;

@@ -29,6 +29,11 @@ Profile parseProfile(std::string_view Bytes);
 /// None unless `Path` is a regular file that starts like a profile.
 std::optional<format::Header> peekHeader(const std::string &Path);
 
+/// Whether the file repeats blocks that a process's own profile has.
+inline bool isCopy(const format::Header &Header) {
+  return Header.Flags & (format::Snapshot | format::Merged);
+}
+
 } // namespace mprof
 
 #endif // MEMPROF_TOOL_FILE_READER_H

@@ -2,6 +2,7 @@
 
 #include "serve/Ledger.h"
 
+#include "file/Reader.h"
 #include "model/Translation.h"
 #include "text/Failure.h"
 
@@ -62,7 +63,7 @@ void Ledger::enter(const Watched &Member, bool HasEnded) {
   }
 
   Marks &Own = Processes[Member.key()];
-  Own.AreOfCopy = Member.isCopy();
+  Own.AreOfCopy = isCopy(Member.Header);
   for (const auto &[Id, Figures] : Now) {
     Tally &Mark = Own.Accounts[Id], &Sum = Accounts[Id].Allocated;
     raiseMark(Mark.Calls, Figures.Calls, Sum.Calls);

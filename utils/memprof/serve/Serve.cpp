@@ -6,6 +6,7 @@
 #include "serve/Listener.h"
 #include "text/Failure.h"
 #include "text/Note.h"
+#include "watch/Watch.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -18,9 +19,7 @@ namespace {
 /// A folder may be empty so far, and Watch judges a pid.
 void requireTarget(const std::string &Target) {
   namespace fs = llvm::sys::fs;
-  if (uint32_t Pid = 0;
-      fs::is_directory(Target) ||
-      (!fs::exists(Target) && !llvm::StringRef(Target).getAsInteger(10, Pid)))
+  if (fs::is_directory(Target) || pidNamedBy(Target))
     return;
   if (Target == "-" || (fs::exists(Target) && !fs::is_regular_file(Target)))
     throw Failure(Target, "only a regular file can be read again and again");

@@ -44,9 +44,8 @@ std::string whyUnreadable(const std::string &Path) {
 
 /// The runtime dates a profile a moment after it writes the header.
 bool isStarting(const format::Header &Header) {
-  return Header.StartUnixMicros == 0 &&
-         !(Header.Flags & (format::Finished | format::Snapshot |
-                           format::Merged | format::Blind));
+  return Header.StartUnixMicros == 0 && !isCopy(Header) &&
+         !(Header.Flags & (format::Finished | format::Blind));
 }
 
 /// `process 12` or `process 12 and 3 more`.
@@ -91,6 +90,14 @@ std::optional<uint64_t> Watched::residentBytes() const {
   return Pid == 0 ? std::nullopt : residentBytesOf(Pid);
 }
 
+std::optional<uint32_t> pidNamedBy(const std::string &Target) {
+  uint32_t Pid = 0;
+  if (access(Target.c_str(), F_OK) == 0 ||
+      llvm::StringRef(Target).getAsInteger(10, Pid))
+    return std::nullopt;
+  return Pid;
+}
+
 struct Watch::Look {
   Ending OnEnd;
   Writers Seen = {};
@@ -104,14 +111,13 @@ Watch::Watch(const std::vector<std::string> &Targets, bool KeepsStills)
     : KeepsStills(KeepsStills) {
   allowManyFiles();
   for (const std::string &Target : Targets) {
-    uint32_t Pid = 0;
+    const std::optional<uint32_t> Pid = pidNamedBy(Target);
     if (std::error_code Unknown; std::filesystem::is_directory(Target, Unknown))
       Folders.push_back(Target);
-    else if (access(Target.c_str(), F_OK) == 0 ||
-             llvm::StringRef(Target).getAsInteger(10, Pid))
+    else if (!Pid)
       Files.push_back(Target);
-    else if (const auto Process = findProcess(Pid))
-      Roots[Pid] = {{Pid, Process->StartTicks}};
+    else if (const auto Process = findProcess(*Pid))
+      Roots[*Pid] = {{*Pid, Process->StartTicks}};
     else
       throw Failure(Target, "no such file or process");
   }
@@ -123,22 +129,26 @@ void Watch::end(const Watched &Gone, Look &Now) {
     Now.OnEnd(Gone);
 }
 
+bool Watch::isFollowed(const Watched &Found) const {
+  const auto Known = Members.find(Found.key());
+  return Known != Members.end() && Known->second.IsRunning;
+}
+
 bool Watch::admit(Watched Found, bool IsNamed, Look &Now) {
   const ProcessKey Key = Found.key();
   const auto Known = Members.find(Key);
-  if (isStarting(Found.Header) ||
-      (Known != Members.end() && Known->second.IsRunning))
+  if (isStarting(Found.Header) || isFollowed(Found))
     return true;
   if (Ended.contains(Key))
     return false;
-  if (Found.isCopy() && !IsNamed)
+  if (isCopy(Found.Header) && !IsNamed)
     return false;
 
   if (const auto Writer = Now.Seen.writerOf(Found, Found.Pid)) {
     Found.Pid = *Writer;
     Found.IsRunning = true;
   } else if (KeepsStills && IsNamed &&
-             (Found.isCopy() || IsFirstLook || Known != Members.end())) {
+             (isCopy(Found.Header) || IsFirstLook || Known != Members.end())) {
     if (!Now.Stills.insert(Key).second &&
         Known->second.File->path() != Found.File->path())
       Warnings.push_back("left out " + Known->second.File->path() + ": " +
@@ -176,7 +186,7 @@ void Watch::lookAtFolder(const std::string &Folder, Look &Now) {
     if (Was != Settled.end() && Was->second == Is)
       Now.Settled.emplace(std::move(Path), Is);
     else if (const auto Found = openProfile(Path);
-             Found && Now.Seen.writerOf(*Found))
+             Found && (isFollowed({*Found}) || Now.Seen.writerOf(*Found)))
       admit({*Found}, /*IsNamed=*/false, Now);
     else
       Now.Unwritten.emplace(std::move(Path), Is);
@@ -259,7 +269,7 @@ void Watch::update(Ending OnEnd) {
     if (Entry.second.IsRunning || Now.Stills.contains(Entry.first))
       return false;
     // A copy may be taken again, so its process has not ended.
-    if (!Entry.second.isCopy())
+    if (!isCopy(Entry.second.Header))
       end(Entry.second, Now);
     return true;
   });

@@ -27,21 +27,20 @@ struct Watched : OpenProfile {
   ProcessKey key() const {
     return {Header.StartUnixMicros, Header.RunId, Header.Pid};
   }
-  bool isCopy() const {
-    return Header.Flags & (format::Snapshot | format::Merged);
-  }
   /// Throws a Failure if the file no longer holds this process's profile.
   Profile read() const;
   std::optional<uint64_t> residentBytes() const;
 };
 
+/// None unless `Target` is a number that no file or folder has as its name.
+std::optional<uint32_t> pidNamedBy(const std::string &Target);
+
 class Watch {
 public:
   using Ending = llvm::function_ref<void(const Watched &)>;
 
-  /// A file or folder of that name comes before a process. With `KeepsStills`,
-  /// a named copy, or a named profile that has ended already, stays among the
-  /// `members` until its file is replaced.
+  /// With `KeepsStills`, a named copy, or a named profile that has ended
+  /// already, stays among the `members` until its file is replaced.
   explicit Watch(const std::vector<std::string> &Targets,
                  bool KeepsStills = false);
 
@@ -66,13 +65,14 @@ private:
   void lookAtFolder(const std::string &Folder, Look &Now);
   /// False if the file needs no second look while it stays as it is.
   bool lookAtFile(const std::string &Path, bool IsNamed, Look &Now);
+  bool isFollowed(const Watched &Found) const;
   bool admit(Watched Found, bool IsNamed, Look &Now);
   bool goesOn(const ProcessKey &Key, Watched &Member, Look &Now);
   void end(const Watched &Gone, Look &Now);
 
   const bool KeepsStills;
   bool IsFirstLook = true, HasLiveTree = false;
-  /// Told apart at the start, so that a folder is missed if it goes.
+  /// Told apart at the start, so that a folder that is removed gets a warning.
   std::vector<std::string> Folders, Files;
   /// For each pid that was named, the pids and start times of its tree.
   std::map<uint32_t, std::map<uint32_t, uint64_t>> Roots;

@@ -124,7 +124,7 @@ std::vector<uint32_t> Writers::holdersOf(const InputFile &File) {
 std::optional<uint32_t> Writers::writerOf(const OpenProfile &Of,
                                           uint32_t Guess) {
   const format::Header &Header = Of.Header;
-  if (Header.Flags & (format::Finished | format::Snapshot | format::Merged))
+  if (Header.Flags & format::Finished || isCopy(Header))
     return std::nullopt;
   const FileMatcher Matcher(*Of.File);
   const auto IsWriter = [&](uint32_t Pid) {
