@@ -10,6 +10,8 @@
 #ifndef MEMPROF_TOOL_MODEL_PROFILE_H
 #define MEMPROF_TOOL_MODEL_PROFILE_H
 
+#include "model/Scan.h"
+
 #include "memprof/profile_format.h"
 
 #include <cstdint>
@@ -204,6 +206,7 @@ struct Profile {
   std::vector<Allocator> Allocators; ///< The heap, then others in file order.
   std::vector<Record> Records;       ///< None is without an allocation.
   std::vector<Counter> Counters;
+  std::vector<Scan> Scans; ///< Oldest first, for each process.
   /// The parts of a sum that keeps them apart. Otherwise empty.
   std::vector<RunInfo> Processes;
 
