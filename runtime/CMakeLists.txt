@@ -42,6 +42,7 @@ add_library(memprof_rt_objects OBJECT
   entry/Modules.cpp
   entry/PoolCalls.cpp
   entry/ReplacedNew.cpp
+  entry/ScanAnchor.cpp
   entry/StackCalls.cpp
   hooks/MallocHooks.cpp
   hooks/MappingHooks.cpp

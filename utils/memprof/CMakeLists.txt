@@ -34,60 +34,9 @@ set(reader_sources
   text/Units.cpp
 )
 
-add_library(memprof_tool STATIC
-  ${reader_sources}
-  analysis/Advice.cpp
-  analysis/Comparison.cpp
-  analysis/LibraryPools.cpp
-  analysis/Mappings.cpp
-  analysis/Ranking.cpp
-  analysis/ResidentSet.cpp
-  analysis/Selection.cpp
-  analysis/Sites.cpp
-  analysis/Suppressions.cpp
-  commands/Advise.cpp
-  commands/Check.cpp
-  commands/Convert.cpp
-  commands/Diff.cpp
-  commands/Gate.cpp
-  commands/Inputs.cpp
-  commands/PrintRanking.cpp
-  commands/Printer.cpp
-  commands/Report.cpp
-  commands/Run.cpp
-  commands/Top.cpp
-  export/Dhat.cpp
-  export/Folded.cpp
-  export/Formats.cpp
-  export/FrameText.cpp
-  export/FullTimeline.cpp
-  export/GzipStream.cpp
-  export/HeapText.cpp
-  export/Json.cpp
-  export/JsonParts.cpp
-  export/Massif.cpp
-  export/Notes.cpp
-  export/Pprof.cpp
-  export/Typed.cpp
-  file/Glob.cpp
-  file/Output.cpp
-  file/Writer.cpp
-  model/Layout.cpp
-  model/LibraryFrames.cpp
-  model/Merger.cpp
-  model/Translation.cpp
-  process/Child.cpp
-  process/ProcessTable.cpp
-  process/RunVariable.cpp
-  text/JsonWriter.cpp
-  text/Names.cpp
-  text/Note.cpp
-  text/Progress.cpp
-  text/Terminal.cpp
-  watch/Moment.cpp
-  watch/Watch.cpp
-  watch/Writers.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+list(FILTER sources EXCLUDE REGEX "^(html|serve)/")
+add_library(memprof_tool STATIC ${sources})
 set_target_properties(memprof_tool PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
   READER_SOURCES "${reader_sources}")

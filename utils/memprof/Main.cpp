@@ -76,6 +76,17 @@ void addQuery(Command &C, Query &Q) {
   C.flag("--json", Display.Json, "Print JSON");
 }
 
+void addScanName(Command &C, std::string &Into) {
+  C.text({"--scan", "NAME", "Which scan (default: each process's latest)"},
+         Into);
+}
+
+void addSuppressions(Command &C, Paths &Into) {
+  C.list(
+      {"--suppressions", "FILE", "Leaks to excuse, in LeakSanitizer's format"},
+      Into);
+}
+
 void addReportOptions(Command &C, ReportOptions &O) {
   C.choice({"-b,--by", "KEY", "What to group by (default: an overview)"},
            {DimensionNames.begin(), DimensionNames.end()},
@@ -114,6 +125,8 @@ void addRun(ArgumentParser &Parser, RunOptions &O) {
       O.ReportPath);
   addSize(C, "--sample", O.SampleBytes,
           "Mean bytes between samples (default: 1, exact)");
+  C.list({"--scan", "WHEN", "exit (default), peak, past a SIZE, or none"},
+         O.Scans);
   C.flag("--no-preload", O.NoPreload, "Do not preload the runtime");
   C.flag("--wait", O.Waits, "Wait for what it leaves running, as a daemon");
   C.addToFooter(describeVariables());
@@ -128,7 +141,52 @@ void addReport(ArgumentParser &Parser, Paths &Files, ReportOptions &O) {
       "  memprof report app.mprof --type 'geo::*' --sort calls",
       [&] { return runReport(Files, O); });
   addFiles(C, Files);
+  addScanName(C, O.Select.Scan);
   addReportOptions(C, O);
+}
+
+void addOwners(ArgumentParser &Parser, Paths &Files, Query &O) {
+  Command C = Parser.add("owners", "Show which variables and members hold it",
+                         "  memprof owners app.mprof\n"
+                         "  memprof owners app.mprof --scan peak --type Edge",
+                         [&] { return runOwners(Files, O); });
+  addFiles(C, Files);
+  addScanName(C, O.Select.Scan);
+  addQuery(C, O);
+}
+
+void addLeaks(ArgumentParser &Parser, Paths &Files, LeaksOptions &O) {
+  Command C = Parser.add("leaks", "List lost blocks, and exit with 1 if any",
+                         "  memprof leaks app.mprof\n"
+                         "  memprof leaks app.mprof --suppressions lsan.supp",
+                         [&] { return runLeaks(Files, O); });
+  addFiles(C, Files);
+  addScanName(C, O.Select.Scan);
+  addSuppressions(C, O.Suppressions);
+  addQuery(C, O);
+}
+
+void addRss(ArgumentParser &Parser, Paths &Files, Query &O) {
+  Command C = Parser.add("rss", "Account for the resident set, part by part",
+                         "  memprof scan $(pidof server) -o now.mprof\n"
+                         "  memprof rss now.mprof",
+                         [&] { return runRss(Files, O); });
+  addFiles(C, Files);
+  addScanName(C, O.Select.Scan);
+  addQuery(C, O);
+}
+
+void addScan(ArgumentParser &Parser, ScanOptions &O) {
+  Command C = Parser.add("scan", "Scan a running process or a core file",
+                         "  memprof scan $(pidof server) -o now.mprof\n"
+                         "  memprof scan core.4242 -o crash.mprof",
+                         [&O] { return runScan(O); });
+  C.positional("TARGET", O.Target, "A pid, or a core file");
+  C.text({"-o,--output", "OUT", "A snapshot with the scan",
+          /*IsRequired=*/true},
+         O.Output);
+  C.text({"--profile", "FILE", "The process's profile, if it has moved"},
+         O.ProfilePath);
 }
 
 constexpr char TargetHelp[] =
@@ -184,6 +242,7 @@ void addAdvise(ArgumentParser &Parser, Paths &Files, Query &O) {
                  "  memprof advise app.mprof --function 'parse*' --top 20",
                  [&] { return runAdvise(Files, O); });
   addFiles(C, Files);
+  addScanName(C, O.Select.Scan);
   addQuery(C, O);
 }
 
@@ -207,19 +266,19 @@ void addCheck(ArgumentParser &Parser, Paths &Files, CheckOptions &O) {
   Command C = Parser.add(
       "check", "Exit with 1 if a profile is over a budget",
       "  memprof check app.mprof --max-peak 64M\n"
-      "  memprof check app.mprof --max-live 0 --suppressions lsan.supp\n"
+      "  memprof check app.mprof --max-lost 0 --suppressions lsan.supp\n"
       "  memprof check app.mprof --type 'ast::*' --per-type --max-calls 10k",
       [&] { return runCheck(Files, O); });
   addFiles(C, Files);
   addSize(C, "--max-peak", O.MaxPeak,
           "Limit on the bytes held at their allocator's peak");
-  addSize(C, "--max-live", O.MaxLive, "Limit on live bytes; 0 finds leaks");
+  addSize(C, "--max-live", O.MaxLive, "Limit on live bytes");
+  addSize(C, "--max-lost", O.MaxLost, "Limit on lost bytes; 0 finds leaks");
   addSize(C, "--max-bytes", O.MaxBytes, "Limit on the bytes ever allocated");
   addCount(C, "--max-calls", O.MaxCalls, "Limit on the blocks ever allocated");
   C.flag("--per-type", O.PerType, "Hold each type to the limits on its own");
-  C.list(
-      {"--suppressions", "FILE", "Leaks to excuse, in LeakSanitizer's format"},
-      O.Suppressions);
+  addSuppressions(C, O.Suppressions);
+  addScanName(C, O.Select.Scan);
   C.flag("--count-pools", O.CountPools,
          "Count what the standard libraries keep as live");
   addQuery(C, O);
@@ -278,7 +337,9 @@ int run(Words Arguments) {
   RunOptions Run;
   ReportOptions Report;
   TopOptions Top;
-  Query Advise;
+  Query Question;
+  LeaksOptions Leaks;
+  ScanOptions Scan;
   DiffOptions Diff;
   CheckOptions Check;
   ConvertOptions Convert;
@@ -298,10 +359,14 @@ int run(Words Arguments) {
       "success, 1 when a limit is exceeded, and 2 on bad usage or a bad file.");
   addRun(Parser, Run);
   addReport(Parser, Files, Report);
+  addOwners(Parser, Files, Question);
+  addLeaks(Parser, Files, Leaks);
+  addRss(Parser, Files, Question);
   addTop(Parser, Top);
   addSnapshot(Parser, Target, Convert);
+  addScan(Parser, Scan);
   addServe(Parser, Serve);
-  addAdvise(Parser, Files, Advise);
+  addAdvise(Parser, Files, Question);
   addDiff(Parser, Diff);
   addCheck(Parser, Files, Check);
   addMerge(Parser, Convert);

@@ -17,6 +17,7 @@ struct SelectionOptions {
   std::vector<std::string> Functions; ///< Anywhere in the stack.
   std::vector<std::string> Labels;    ///< `KEY=GLOB` or `KEY`; all must match.
   std::string Allocator = "heap";
+  std::string Scan; ///< Its name. Empty: each process's latest.
 
   std::vector<std::string> Folds; ///< Functions or files to take as library.
   bool AllFrames = false;

@@ -9,7 +9,7 @@
 
 #include "analysis/Ranking.h"
 #include "export/Formats.h"
-#include "text/Terminal.h"
+#include "printing/DisplayOptions.h"
 
 #include <algorithm>
 
@@ -18,17 +18,6 @@ namespace mprof {
 enum ExitStatus : uint8_t { Success = 0, LimitExceeded = 1, BadInput = 2 };
 
 using Paths = std::vector<std::string>;
-
-/// How an answer is shown.
-struct DisplayOptions : TerminalOptions {
-  bool Json = false;
-  bool FullNames = false;
-  std::optional<size_t> Top;   ///< Rows in a list. Zero: all.
-  std::optional<size_t> Depth; ///< Frames in a stack. Zero: all.
-
-  size_t rows() const { return Top.value_or(10); }
-  size_t stacks() const { return Top.value_or(5); }
-};
 
 /// What the commands that ask about blocks have in common.
 struct Query {
@@ -58,7 +47,7 @@ struct DiffOptions : Query {
 int runDiff(const DiffOptions &Options);
 
 struct CheckOptions : Query {
-  std::optional<uint64_t> MaxPeak, MaxLive, MaxBytes, MaxCalls;
+  std::optional<uint64_t> MaxPeak, MaxLive, MaxLost, MaxBytes, MaxCalls;
   bool PerType = false;
   bool CountPools = false;
   Paths Suppressions;
@@ -66,6 +55,14 @@ struct CheckOptions : Query {
 int runCheck(const Paths &Files, const CheckOptions &Options);
 
 int runAdvise(const Paths &Files, const Query &Options);
+
+struct LeaksOptions : Query {
+  Paths Suppressions;
+};
+int runLeaks(const Paths &Files, const LeaksOptions &Options);
+
+int runOwners(const Paths &Files, const Query &Options);
+int runRss(const Paths &Files, const Query &Options);
 
 struct TopOptions : Query {
   std::string Target; ///< A profile, or the id of a process.
@@ -79,6 +76,7 @@ struct RunOptions : ReportOptions {
   std::vector<std::string> Command;
   std::string Output, ReportPath;
   std::optional<uint64_t> SampleBytes;
+  std::vector<std::string> Scans; ///< When to scan. None: at exit.
   bool NoPreload = false;
   bool Waits = false; ///< For descendants that outlive the program.
 };
@@ -94,6 +92,13 @@ struct ConvertOptions : ExportOptions {
 int runExport(const ExportFormat &Format, const ConvertOptions &Options);
 int runMerge(const ConvertOptions &Options);
 int runSnapshot(const std::string &Target, const ConvertOptions &Options);
+
+struct ScanOptions {
+  std::string Target; ///< A pid or a core file.
+  std::string Output;
+  std::string ProfilePath; ///< Empty: where the process put it.
+};
+int runScan(const ScanOptions &Options);
 
 struct ServeOptions {
   Paths Targets;

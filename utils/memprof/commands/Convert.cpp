@@ -1,7 +1,8 @@
 //===- Convert.cpp - Turns profiles into another file ---------------------===//
 
 #include "commands/Inputs.h"
-#include "commands/Printer.h"
+#include "commands/Commands.h"
+#include "printing/Printer.h"
 #include "file/Output.h"
 #include "file/Writer.h"
 #include "text/Failure.h"

@@ -2,7 +2,8 @@
 
 #include "analysis/Mappings.h"
 #include "commands/Inputs.h"
-#include "commands/Printer.h"
+#include "commands/Commands.h"
+#include "printing/Printer.h"
 #include "export/JsonParts.h"
 #include "text/Units.h"
 

@@ -1,7 +1,8 @@
 //===- Top.cpp - What running processes hold right now --------------------===//
 
 #include "commands/Inputs.h"
-#include "commands/Printer.h"
+#include "commands/Commands.h"
+#include "printing/Printer.h"
 #include "export/JsonParts.h"
 #include "text/Units.h"
 

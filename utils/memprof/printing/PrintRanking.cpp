@@ -1,6 +1,6 @@
 //===- PrintRanking.cpp - A ranking as a table, stacks or JSON ------------===//
 
-#include "commands/Printer.h"
+#include "printing/Printer.h"
 #include "export/JsonParts.h"
 #include "text/Units.h"
 

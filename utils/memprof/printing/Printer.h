@@ -1,11 +1,12 @@
 //===- Printer.h - The parts that answers are made of -----------*- C++ -*-===//
 
-#ifndef MEMPROF_TOOL_COMMANDS_PRINTER_H
-#define MEMPROF_TOOL_COMMANDS_PRINTER_H
+#ifndef MEMPROF_TOOL_PRINTING_PRINTER_H
+#define MEMPROF_TOOL_PRINTING_PRINTER_H
 
-#include "commands/Commands.h"
+#include "analysis/Ranking.h"
 #include "export/Notes.h"
 #include "file/Output.h"
+#include "printing/DisplayOptions.h"
 #include "text/JsonWriter.h"
 
 #include <map>
@@ -94,4 +95,4 @@ void show(const Answer &A, const DisplayOptions &Display) {
 
 } // namespace mprof
 
-#endif // MEMPROF_TOOL_COMMANDS_PRINTER_H
+#endif // MEMPROF_TOOL_PRINTING_PRINTER_H

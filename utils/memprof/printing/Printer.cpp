@@ -1,6 +1,6 @@
 //===- Printer.cpp - The parts that answers are made of -------------------===//
 
-#include "commands/Printer.h"
+#include "printing/Printer.h"
 
 #include "model/Layout.h"
 #include "text/Names.h"
