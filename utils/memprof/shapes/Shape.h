@@ -10,6 +10,14 @@
 // A shape only ranks and names pointers. A word that it does not describe may
 // still keep a block alive.
 //
+// A block with RecordKey::IsArray repeats its shape, and any other has it once.
+// The `Overhead` of an array is in front if it is the cookie of `new[]`, whose
+// last word is the count, or a wrapper's header. It is behind if it is
+// rounding.
+//
+// A block's own shape comes before the `Of` of a pointer to it, but for an
+// Owner whose `Of` has `IsInner`.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef MEMPROF_TOOL_SHAPES_SHAPE_H
@@ -57,7 +65,8 @@ struct Guard {
 struct Part {
   PartKind Kind = PartKind::Pointer;
   uint64_t Offset = 0; ///< Unaligned in a packed struct.
-  /// An array's length. Zero: it goes on to the end of the block or variable.
+  /// An array's length. Zero: it goes on to the end of the block or variable,
+  /// or where the shape repeats, to the end of the shape.
   uint64_t Count = 1;
   /// `Class::member`. Empty for a base, and for the insides of a container.
   std::string_view Step;
@@ -68,14 +77,22 @@ struct Part {
   Usage Used = Usage::Unknown;
   uint32_t UnitBytes = 1;
   uint64_t UsedAt = 0;
+  /// An Owner in a ring, as a list node's `next`. It owns only if it points to
+  /// the start of a block like its own. The last one leads back: it is a Link.
+  bool IsInRing = false;
 };
 
 /// No shape embeds itself, at any depth, and embedding is at most 64 deep.
 /// Parts start within `Size`, or at it if their `Count` is zero.
 struct Shape {
-  std::string_view Name;   ///< For people.
+  std::string_view Name;   ///< For people. Only the user's classes have one.
   uint64_t Size = 0;       ///< Not zero.
   std::vector<Part> Parts; ///< By offset. Those with guards may overlap.
+  /// It ends in a flexible array, so an untyped block that is larger holds one.
+  bool HasTail = false;
+  /// The insides of a container, which says more than the block's type: a
+  /// deque's map is a `T *[]` whose pointers own.
+  bool IsInner = false;
 };
 
 } // namespace mprof
