@@ -80,6 +80,9 @@ struct Part {
   /// An Owner in a ring, as a list node's `next`. It owns only if it points to
   /// the start of a block like its own. The last one leads back: it is a Link.
   bool IsInRing = false;
+  /// It adds nothing if the word before it points into the same block, as the
+  /// two of a `shared_ptr` do after `make_shared`.
+  bool IsTwin = false;
 };
 
 /// No shape embeds itself, at any depth, and embedding is at most 64 deep.
