@@ -105,12 +105,8 @@ bool peakedWithHeap(const Profile &P, std::span<const AllocatorId> Allocators) {
 
 Selection::Selection(const Profile &P, const SelectionOptions &Options)
     : P(P), Options(Options), Allocators(findAllocators(P, Options.Allocator)) {
-  const std::vector<bool> Types = chooseTypes(), Stacks = chooseStacks(),
-                          LabelSets = chooseLabelSets(),
-                          Owners = chooseAllocators();
   for (const Record &R : P.Records)
-    if ((Types[R.Type] || Types[typeOf(R)]) && Stacks[R.Stack] &&
-        LabelSets[R.Labels] && Owners[R.Allocator])
+    if (includes(R))
       Records.push_back(&R);
   Total = sumOf(Records);
 }
@@ -177,7 +173,7 @@ const StackTree &Selection::stacks() const {
   return Folded.emplace(dropFrames(P, IsDropped));
 }
 
-LocationId Selection::siteOf(const Record &R) const {
+LocationId Selection::siteOf(const RecordKey &R) const {
   if (Options.AllFrames)
     return stacks().Nodes[stackOf(R)].Location;
   if (Sites.empty())

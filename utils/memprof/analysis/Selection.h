@@ -57,7 +57,14 @@ public:
   /// A sentence for each option that matches nothing, as a typo would.
   const std::vector<std::string> &misses() const { return Misses; }
 
-  TypeId typeOf(const Record &R) const {
+  bool includes(const RecordKey &R) const {
+    return (IsTypeChosen[R.Type] || IsTypeChosen[typeOf(R)]) &&
+           IsStackChosen[R.Stack] && AreLabelsChosen[R.Labels] &&
+           IsAllocatorChosen[R.Allocator];
+  }
+  bool includesType(TypeId Id) const { return IsTypeChosen[Id]; }
+
+  TypeId typeOf(const RecordKey &R) const {
     const TypeId Held = P.Types[R.Type].Holds;
     return Options.GroupNodes && Held != UnknownType ? Held : R.Type;
   }
@@ -68,9 +75,9 @@ public:
 
   /// The stacks without the frames that are folded away.
   const StackTree &stacks() const;
-  StackId stackOf(const Record &R) const { return stacks().NodeOf[R.Stack]; }
+  StackId stackOf(const RecordKey &R) const { return stacks().NodeOf[R.Stack]; }
   /// The innermost line that is neither folded away nor in a wrapper.
-  LocationId siteOf(const Record &R) const;
+  LocationId siteOf(const RecordKey &R) const;
 
 private:
   std::vector<bool> chooseTypes();
@@ -84,6 +91,10 @@ private:
   RecordList Records;
   Counts Total;
   std::vector<std::string> Misses;
+  const std::vector<bool> IsTypeChosen = chooseTypes(),
+                          IsStackChosen = chooseStacks(),
+                          AreLabelsChosen = chooseLabelSets(),
+                          IsAllocatorChosen = chooseAllocators();
   /// These are made when first needed.
   mutable std::optional<StackTree> Folded;
   mutable std::optional<LibraryPools> Pools;

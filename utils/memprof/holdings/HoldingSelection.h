@@ -1,0 +1,86 @@
+//===- HoldingSelection.h - The holdings that a question is about -*- C++ -*-=//
+
+#ifndef MEMPROF_TOOL_HOLDINGS_HOLDINGSELECTION_H
+#define MEMPROF_TOOL_HOLDINGS_HOLDINGSELECTION_H
+
+#include "analysis/Selection.h"
+
+namespace mprof {
+
+/// The sum of some holdings.
+struct HeldAmount : Amount {
+  uint64_t UnusedBytes = 0, PinnedBytes = 0;
+  uint64_t SharedBytes = 0; ///< Another holder ranked as high.
+
+  HeldAmount &operator+=(const HeldAmount &Other);
+  HeldAmount &operator+=(const Holding &H);
+};
+
+/// For what a Selection tells of a record: its type, its stack and its site.
+inline RecordKey keyOf(const Holding &H) { return {H.Stack, H.Type, H.Labels}; }
+
+/// A holding, and the scan that has its place.
+struct Held {
+  const Scan *In = nullptr;
+  const Holding *What = nullptr;
+
+  const Holding *operator->() const { return What; }
+  const Holding &operator*() const { return *What; }
+};
+
+/// Each process's latest scan of that name, or of any if `Name` is empty. Two
+/// scans of one process see the same blocks, so only these may be summed.
+std::vector<const Scan *> findScans(const Profile &P, std::string_view Name);
+
+/// Each once, oldest first.
+std::vector<std::string> scanNamesOf(const Profile &P);
+
+/// The scans that a selection's options name, and their holdings that pass its
+/// filters.
+class HoldingSelection {
+public:
+  /// Throws a Failure if there is no such scan, or `S` is not of the heap.
+  explicit HoldingSelection(const Selection &S)
+      : HoldingSelection(S, S.options().Scan) {}
+  /// With another name than the one in the options.
+  HoldingSelection(const Selection &S, std::string Name);
+
+  const Selection &selection() const { return S; }
+  const Profile &profile() const { return S.profile(); }
+
+  /// At least one, and one for each process at most.
+  const std::vector<const Scan *> &scans() const { return Scans; }
+  const std::vector<Held> &holdings() const { return Holdings; }
+  bool includes(const Holding &H) const { return S.includes(keyOf(H)); }
+
+  const HeldAmount &total() const { return Total; }
+  /// Of `total`, what is lost, directly or not.
+  const HeldAmount &lost() const { return Lost; }
+  /// All that the scans found, whatever the filters.
+  const HeldAmount &whole() const { return Whole; }
+
+  /// Whether each of the scans has one.
+  bool hasVerdict() const;
+  /// Whether any of them could be made. If none could, the warnings say why.
+  bool wasMade() const;
+  /// Throws a Failure with that cause.
+  void requireMade() const;
+
+  /// `scan 'exit'`, or `scans 'exit' of 3 processes`.
+  std::string title() const;
+  /// The scans' own, each once, with the pids if only some have it.
+  std::vector<std::string> warnings() const;
+  /// That there are other scans, and that some processes lack this one.
+  std::vector<std::string> notes() const;
+
+private:
+  const Selection &S;
+  std::string Named;
+  std::vector<const Scan *> Scans;
+  std::vector<Held> Holdings;
+  HeldAmount Total, Lost, Whole;
+};
+
+} // namespace mprof
+
+#endif // MEMPROF_TOOL_HOLDINGS_HOLDINGSELECTION_H
