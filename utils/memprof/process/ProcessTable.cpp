@@ -8,20 +8,12 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <filesystem>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace mprof {
 namespace {
-
-/// None for a process that is gone, or is not ours to look at.
-std::optional<std::string> readIfAllowed(const std::string &Path) {
-  try {
-    return InputFile(Path).readAll();
-  } catch (const Failure &) {
-    return std::nullopt;
-  }
-}
 
 /// A main thread that has ended has no memory, while the others run on.
 std::optional<std::string> readOfAnyThread(uint32_t Pid, const char *Name) {
@@ -47,6 +39,36 @@ uint64_t numberAt(llvm::StringRef Words, size_t Index) {
 }
 
 } // namespace
+
+std::optional<std::string> readIfAllowed(const std::string &Path) {
+  try {
+    return InputFile(Path).readAll();
+  } catch (const Failure &) {
+    return std::nullopt;
+  }
+}
+
+std::string_view valueIn(std::string_view Text, std::string_view Name) {
+  for (llvm::StringRef Line : llvm::split(Text, '\n'))
+    if (Line.consume_front(Name))
+      return Line.trim();
+  return {};
+}
+
+std::string statusOf(uint32_t Id, std::string_view Name) {
+  return std::string(
+      valueIn(readIfAllowed(procFolder(Id) + "/status").value_or(""),
+              std::string(Name) + ':'));
+}
+
+std::vector<uint32_t> listThreads(uint32_t Pid) {
+  std::vector<uint32_t> Ids;
+  std::error_code Gone;
+  for (std::filesystem::directory_iterator At(procFolder(Pid) + "/task", Gone);
+       !Gone && At != std::filesystem::directory_iterator(); At.increment(Gone))
+    Ids.push_back(numberAt(At->path().filename().native(), 0));
+  return Ids;
+}
 
 std::string procFolder(uint32_t Pid) { return "/proc/" + std::to_string(Pid); }
 
@@ -84,11 +106,8 @@ AddressSpace addressSpaceOf(uint32_t Pid) {
 }
 
 uint32_t innerPidOf(uint32_t Pid) {
-  const std::string Status =
-      readIfAllowed(procFolder(Pid) + "/status").value_or("");
-  const llvm::StringRef Ids =
-      llvm::StringRef(Status).split("\nNSpid:").second.split('\n').first;
-  return Ids.empty() ? Pid : numberAt(Ids.rsplit('\t').second, 0);
+  const std::string Ids = statusOf(Pid, "NSpid");
+  return Ids.empty() ? Pid : numberAt(Ids.substr(Ids.rfind('\t') + 1), 0);
 }
 
 uint64_t pidNamespaceOf(uint32_t Pid) {

@@ -43,6 +43,16 @@ uint32_t innerPidOf(uint32_t Pid);
 uint64_t pidNamespaceOf(uint32_t Pid);
 std::optional<uint64_t> residentBytesOf(uint32_t Pid);
 
+/// The ids of its threads, oldest first. One that ends meanwhile may hide
+/// others.
+std::vector<uint32_t> listThreads(uint32_t Pid);
+/// What follows `Name:` in the status of a process or a thread, or nothing.
+std::string statusOf(uint32_t Id, std::string_view Name);
+/// What follows `Name` at the start of a line of `Text`, without blanks.
+std::string_view valueIn(std::string_view Text, std::string_view Name);
+/// None for a file of a process that is gone, or is not ours to look at.
+std::optional<std::string> readIfAllowed(const std::string &Path);
+
 /// `/proc/PID`.
 std::string procFolder(uint32_t Pid);
 

@@ -37,7 +37,7 @@ struct MemoryArea : AddressRange {
 struct StoppedThread {
   uint32_t Id = 0;
   uint64_t StackPointer = 0, ThreadPointer = 0, ProgramCounter = 0;
-  std::vector<uint64_t> Registers; ///< The general and the vector ones.
+  std::vector<uint64_t> Registers; ///< General and vector ones, but for zeros.
 };
 
 /// A copy of some memory, or a view of a core. Start and End are multiples
@@ -81,7 +81,8 @@ public:
   virtual std::string pathOf(const MemoryArea &Area) const = 0;
 
   /// Why this may not show all of the process at one instant, each with a cure.
-  std::vector<std::string> Doubts;
+  /// `keep` may add to them.
+  mutable std::vector<std::string> Doubts;
 };
 
 } // namespace mprof

@@ -1,0 +1,223 @@
+//===- LiveTarget.cpp - A running process, stopped for a while ------------===//
+
+#include "target/LiveTarget.h"
+
+#include "process/ProcessTable.h"
+#include "target/PageCopy.h"
+#include "target/Ranges.h"
+#include "target/Refusal.h"
+#include "target/Registers.h"
+#include "target/Tracer.h"
+#include "target/Waits.h"
+#include "text/Units.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace mprof {
+namespace {
+
+/// Where glibc keeps the thread's list of robust mutexes, or 0.
+uint64_t robustListOf(uint32_t Thread) {
+  uint64_t Head = 0, Bytes = 0;
+  return syscall(SYS_get_robust_list, Thread, &Head, &Bytes) == 0 ? Head : 0;
+}
+
+class LiveTarget : public Target {
+public:
+  LiveTarget(uint32_t Pid, std::unique_ptr<Tracer> Stop)
+      : Pid(Pid), Stop(std::move(Stop)), Threads(this->Stop->threads()),
+        Memory(Threads.front().Id) {}
+  /// For a process that waits for us, and that we cannot stop.
+  LiveTarget(uint32_t Pid, std::span<const uint32_t> Ids, const Refusal &Why);
+
+  uint32_t pid() const override { return Pid; }
+  uint64_t pageBytes() const override { return Memory.PageBytes; }
+  const std::vector<MemoryArea> &areas() const override { return Memory.Areas; }
+  const std::vector<StoppedThread> &threads() const override { return Threads; }
+  bool read(uint64_t Address, std::span<char> Into) const override {
+    return Memory.read(Address, Into);
+  }
+  std::unique_ptr<MemoryImage>
+  keep(std::span<const AddressRange> Ranges) const override;
+  std::optional<std::vector<AddressRange>>
+  residentIn(AddressRange Range) const override;
+  std::string pathOf(const MemoryArea &Area) const override {
+    return findFile(Area).value_or(Area.Name);
+  }
+
+private:
+  /// By path. Null for one that cannot be opened.
+  using OpenFiles = std::map<std::string, std::unique_ptr<InputFile>>;
+
+  /// `Area` is one of ours.
+  const AreaPages &pagesOf(const MemoryArea &Area) const {
+    return Memory.Pages[&Area - Memory.Areas.data()];
+  }
+  std::optional<std::string> findFile(const MemoryArea &Area) const;
+  uint64_t threadPointerOf(uint32_t Thread) const;
+  void planUnmapped(const MemoryArea &Area, AddressRange Gap, OpenFiles &Files,
+                    std::vector<PageSource> &Plan) const;
+
+  uint32_t Pid;
+  std::unique_ptr<Tracer> Stop;
+  std::vector<StoppedThread> Threads;
+  LiveMemory Memory;
+};
+
+LiveTarget::LiveTarget(uint32_t Pid, std::span<const uint32_t> Ids,
+                       const Refusal &Why)
+    : Pid(Pid), Memory(Ids.front()) {
+  using namespace std::chrono_literals;
+  for (const uint32_t Id : Ids) {
+    std::optional<WaitingCall> Call = waitingCallOf(Id);
+    // It may have asked for the scan, and be on its way to wait.
+    for (int Try = 0; !Call && Ids.size() == 1 && Try < 1000; ++Try) {
+      std::this_thread::sleep_for(1ms);
+      Call = waitingCallOf(Id);
+    }
+    if (Call)
+      Threads.push_back({Id,
+                         Call->StackPointer,
+                         threadPointerOf(Id),
+                         Call->ProgramCounter,
+                         {Call->Arguments.begin(), Call->Arguments.end()}});
+  }
+  if (Threads.empty())
+    throw Why;
+  if (Ids.size() > 1)
+    Doubts.push_back(std::string("other threads ran during the scan; ") +
+                     Why.what());
+  else if (Threads.front().ThreadPointer == 0)
+    Doubts.push_back(std::string("thread-local variables were not found; ") +
+                     Why.what());
+}
+
+/// The robust list is in the thread's descriptor, as far from the thread
+/// pointer as our own is if the two libcs agree. Zero if they do not seem to.
+uint64_t LiveTarget::threadPointerOf(uint32_t Thread) const {
+  const uint64_t Pointer =
+      robustListOf(Thread) - robustListOf(0) +
+      reinterpret_cast<uintptr_t>(__builtin_thread_pointer());
+  uint64_t First = 0;
+  if (!read(Pointer, {reinterpret_cast<char *>(&First), sizeof First}))
+    return 0;
+  // It points to itself on x86-64, and to the table of TLS blocks on AArch64.
+  const bool IsRight =
+      ThisProcessor == Processor::X86_64
+          ? First == Pointer
+          : !overlapping(Memory.Areas, {First, First + 1}).empty();
+  return IsRight ? Pointer : 0;
+}
+
+/// Prefers a path that will outlast the process.
+std::optional<std::string> LiveTarget::findFile(const MemoryArea &Area) const {
+  const auto Own = overlapping(Memory.Areas, Area);
+  if (Own.empty() || !Area.Name.starts_with('/'))
+    return std::nullopt;
+  const std::string Folder = procFolder(Memory.Thread);
+  for (const std::string &Path :
+       {Area.Name, Folder + "/root" + Area.Name, Folder + "/exe",
+        Folder + "/map_files/" + llvm::utohexstr(Own.front().Start, true) +
+            '-' + llvm::utohexstr(Own.front().End, true)})
+    if (struct stat Status = {}; stat(Path.c_str(), &Status) == 0 &&
+                                 S_ISREG(Status.st_mode) &&
+                                 Status.st_ino == pagesOf(Own.front()).Inode)
+      return Path;
+  return std::nullopt;
+}
+
+/// A private page that is not mapped in was never written to, but a shared one
+/// may have gone back to its file. Reading that leaves the process as it is.
+void LiveTarget::planUnmapped(const MemoryArea &Area, AddressRange Gap,
+                              OpenFiles &Files,
+                              std::vector<PageSource> &Plan) const {
+  if (!Area.IsShared || Gap.size() == 0)
+    return;
+  const std::optional<std::string> Path = findFile(Area);
+  if (Path && !Files.contains(*Path) && access(Path->c_str(), R_OK) == 0)
+    Files[*Path] = std::make_unique<InputFile>(*Path);
+  if (Path && Files[*Path]) {
+    const int File = Files[*Path]->descriptor();
+    const uint64_t Shift = Area.Start - Area.FileOffset;
+    for (const AddressRange &Data :
+         wholePages(dataInFile(File, {Gap.Start - Shift, Gap.End - Shift}),
+                    pageBytes()))
+      Plan.push_back(
+          {{Data.Start + Shift, Data.End + Shift}, false, File, Data.Start});
+    return;
+  }
+  // What is not on a disk leaves only for swap, and reading a hole fills it.
+  const bool IsOnDisk =
+      Area.Name.starts_with('/') &&
+      llvm::none_of(std::array{"/dev/", "/memfd:", "/SYSV", "/anon_hugepage"},
+                    [&](const char *P) { return Area.Name.starts_with(P); });
+  if (IsOnDisk || pagesOf(Area).SwappedBytes != 0)
+    Plan.push_back({Gap});
+}
+
+std::unique_ptr<MemoryImage>
+LiveTarget::keep(std::span<const AddressRange> Ranges) const {
+  OpenFiles Files;
+  std::vector<PageSource> Plan;
+  for (const AddressRange &Wanted : wholePages(Ranges, pageBytes()))
+    for (const MemoryArea &Area : overlapping(Memory.Areas, Wanted)) {
+      if (pagesOf(Area).IsDevice)
+        continue;
+      AddressRange Rest = commonPart(Area, Wanted);
+      for (const PageRun &Run : overlapping(pagesOf(Area).Runs, Rest)) {
+        const AddressRange Part = commonPart(Run, Rest);
+        planUnmapped(Area, {Rest.Start, Part.Start}, Files, Plan);
+        Plan.push_back({Part, Run.Is == PageRun::Exclusive && Area.IsReadable});
+        Rest.Start = Part.End;
+      }
+      planUnmapped(Area, Rest, Files, Plan);
+    }
+
+  CopiedPages Copy = copyPages(Memory, Plan);
+  if (Copy.UnreadBytes != 0) {
+    if (!residentBytesOf(Pid))
+      throw Failure(nameProcess(Pid), "it was killed during the scan");
+    Doubts.push_back(formatBytes(Copy.UnreadBytes) +
+                     " of its memory cannot be read from outside; scan it "
+                     "while it has no secret memory or cut-off file mapped");
+  }
+  return std::move(Copy.Image);
+}
+
+std::optional<std::vector<AddressRange>>
+LiveTarget::residentIn(AddressRange Range) const {
+  if (!Memory.KnowsPages)
+    return std::nullopt;
+  std::vector<AddressRange> Resident;
+  for (const MemoryArea &Area : overlapping(Memory.Areas, Range))
+    for (const PageRun &Run : overlapping(pagesOf(Area).Runs, Range))
+      if (Run.Is != PageRun::Elsewhere)
+        appendRange(Resident, commonPart(Run, Range));
+  return Resident;
+}
+
+} // namespace
+
+std::unique_ptr<Target> stopProcess(uint32_t Pid, bool IsWaiting) {
+  requireProcess(Pid);
+  try {
+    return std::make_unique<LiveTarget>(Pid, std::make_unique<Tracer>(Pid));
+  } catch (const Refusal &Why) {
+    std::vector<uint32_t> Ids = listThreads(Pid);
+    std::erase_if(Ids, hasEnded);
+    if (!IsWaiting || Ids.empty())
+      throw;
+    try {
+      return std::make_unique<LiveTarget>(Pid, Ids, Why);
+    } catch (const Failure &) {
+      throw Why;
+    }
+  }
+}
+
+} // namespace mprof
