@@ -50,13 +50,14 @@ struct Capture {
   /// The process's profile at that instant.
   Profile Snapshot;
   std::vector<RecordKey> Keys;
-  /// The live blocks of the heap, by address and disjoint. Empty if sampled.
+  /// The live blocks of the heap, by address and disjoint: a pool's block that
+  /// lies inside another is left out, with a warning. Empty if sampled.
   std::vector<HeapBlock> Blocks;
   /// Covers the blocks and the roots.
   std::unique_ptr<MemoryImage> Memory;
 
   std::vector<LoadedModule> Modules;
-  std::vector<RootRange> Roots;
+  std::vector<RootRange> Roots; ///< By address, and disjoint.
   /// The words in all threads' registers.
   std::vector<uint64_t> Registers;
 
@@ -66,6 +67,8 @@ struct Capture {
 
   /// Why a block that nothing points to may not be lost, each with a cure.
   std::vector<std::string> Doubts;
+  /// What else the scan should say. These leave its verdict alone.
+  std::vector<std::string> Warnings;
 };
 
 /// Takes what a scan needs, and lets the process go on as early as it can.
