@@ -63,7 +63,9 @@ endif()
 target_link_libraries(memprof_tool PUBLIC ${llvm_libraries})
 target_link_options(memprof_tool INTERFACE LINKER:--gc-sections)
 
-add_library(memprof_command_line OBJECT Main.cpp ArgumentParser.cpp)
+file(GLOB command_line CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM command_line ServeElsewhere.cpp)
+add_library(memprof_command_line OBJECT ${command_line})
 target_link_libraries(memprof_command_line PUBLIC memprof_tool
                                            PRIVATE CLI11::CLI11)
 target_compile_definitions(memprof_command_line PRIVATE
