@@ -93,6 +93,9 @@ enum class Kind : uint32_t {
   Counter,
   Timeline,
   Warning,
+  Scan,
+  Process,
+  Definition,
 };
 
 struct Record {
@@ -326,6 +329,47 @@ struct Timeline {
 struct Warning {
   Record Head;
   Ref Text; ///< A String.
+};
+
+enum ScanFlags : uint32_t {
+  HasVerdict = 1, ///< It tells lost blocks from reachable ones.
+  HasAccount = 2, ///< `Rss` and `Parts` are known.
+};
+
+/// Who held each live heap block at one moment. Only the tool writes it. Four
+/// lists follow, each a count and its entries, with all numbers in ULEB128:
+///
+///   warnings  a String
+///   places    how many places back its parent is, or 0 for a root; a String
+///   holdings  a place, from 1; its state, plus 4 if shared; a Type, a Stack, a
+///             Label; calls, objects, bytes, unused bytes, pinned bytes
+///   cycles    a place, a count, bytes, and a list of Strings
+struct Scan {
+  Record Head;
+  Ref Name; ///< A String.
+  uint32_t Pid;
+  uint64_t Micros;
+  uint32_t Flags;
+  uint32_t Reserved;
+  uint64_t Rss;
+  uint64_t Parts[10];
+};
+
+/// A part of a merged profile that has scans. The Scans up to the next Process
+/// are its own.
+struct Process {
+  Record Head;
+  Ref Command; ///< A String.
+  uint32_t Pid;
+  uint32_t Flags; ///< `Finished`, or none.
+  uint32_t Reserved;
+};
+
+/// Which executable or library has a function, as a scan found.
+struct Definition {
+  Record Head;
+  Ref Function; ///< A String, as in a Location.
+  Ref Module;   ///< A String: its path.
 };
 
 } // namespace mprof::format

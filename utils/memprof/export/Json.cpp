@@ -71,6 +71,19 @@ void writeTimeline(JsonWriter &Json, const Profile &P, AllocatorId Of) {
     });
 }
 
+void writeScan(JsonWriter &Json, const Profile &P, const Scan &S) {
+  writeScanHead(Json, S);
+  Json.array("holdings", [&] {
+    for (const Holding &H : S.Holdings)
+      Json.element([&] { writeHolding(Json, P, S, H); });
+  });
+  Json.array("cycles", [&] {
+    for (const Cycle &C : S.Cycles)
+      Json.element([&] { writeCycle(Json, C); });
+  });
+  writeMemory(Json, S);
+}
+
 } // namespace
 
 void exportJson(const Profile &P, const ExportOptions & /*Options*/,
@@ -101,6 +114,10 @@ void exportJson(const Profile &P, const ExportOptions & /*Options*/,
   });
   writeCounters(Json, P);
   Json.array("timeline", [&] { writeTimeline(Json, P, HeapAllocator); });
+  Json.array("scans", [&] {
+    for (const Scan &S : P.Scans)
+      Json.element([&] { writeScan(Json, P, S); });
+  });
 }
 
 } // namespace mprof

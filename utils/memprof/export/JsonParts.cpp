@@ -5,6 +5,7 @@
 #include "analysis/Mappings.h"
 #include "analysis/ResidentSet.h"
 #include "model/Layout.h"
+#include "model/Scans.h"
 #include "text/Names.h"
 #include "text/Text.h"
 
@@ -17,6 +18,14 @@ std::string_view kindOf(const Field &F) {
   if (F.Flags & format::BaseClass)
     return "base";
   return F.Flags & format::BitField ? "bit_field" : "member";
+}
+
+template <class Texts>
+void writeTexts(JsonWriter &Json, std::string_view Key, const Texts &All) {
+  Json.array(Key, [&] {
+    for (const std::string_view Text : All)
+      Json.element(Text);
+  });
 }
 
 } // namespace
@@ -35,10 +44,7 @@ void writeRun(JsonWriter &Json, const Profile &P) {
   else
     Json.number("max_rss_bytes", P.Run.System.MaxRss);
   Json.number("unexplained_rss_bytes", findResidentGaps(P).Unexplained);
-  Json.array("warnings", [&] {
-    for (const std::string &Warning : P.Warnings)
-      Json.element(Warning);
-  });
+  writeTexts(Json, "warnings", P.Warnings);
 }
 
 void writeRun(JsonWriter &Json, const Selection &S) {
@@ -149,6 +155,54 @@ void writeStack(JsonWriter &Json, const Profile &P,
   Json.array("stack", [&] {
     for (const LocationId Frame : Frames)
       Json.element([&] { writeLocation(Json, P, Frame); });
+  });
+}
+
+void writeScanHead(JsonWriter &Json, const Scan &S) {
+  Json.text("name", S.Name);
+  Json.number("pid", S.Pid);
+  Json.number("time_us", S.Micros);
+  Json.boolean("verdict", S.HasVerdict);
+  writeTexts(Json, "warnings", S.Warnings);
+}
+
+void writePath(JsonWriter &Json, const Scan &S, PlaceId Place) {
+  writeTexts(Json, "path", stepsTo(S, Place));
+}
+
+void writeHolding(JsonWriter &Json, const Profile &P, const Scan &S,
+                  const Holding &H) {
+  Json.text("state", reachName(H.State));
+  writePath(Json, S, H.Place);
+  Json.boolean("shared", H.IsShared);
+  writeTypeName(Json, P.Types[H.Type]);
+  writeLabels(Json, P.LabelSets[H.Labels]);
+  Json.number("calls", H.Calls);
+  Json.number("objects", H.Objects);
+  Json.number("bytes", H.Bytes);
+  Json.number("unused_bytes", H.UnusedBytes);
+  Json.number("pinned_bytes", H.PinnedBytes);
+  writeStack(Json, P, framesOf(P.Stacks, H.Stack));
+}
+
+void writeCycle(JsonWriter &Json, const Cycle &C) {
+  writeTexts(Json, "members", C.Members);
+  Json.number("count", C.Count);
+  Json.number("bytes", C.Bytes);
+}
+
+void writeMemory(JsonWriter &Json, const Scan &S) {
+  if (!S.Memory) {
+    Json.null("memory");
+    return;
+  }
+  const MemoryAccount &Account = *S.Memory;
+  Json.object("memory", [&] {
+    Json.number("rss", Account.Rss);
+    Json.object("parts", [&] {
+      for (size_t At = 0; At < MemoryPartNames.size(); ++At)
+        Json.number(MemoryPartNames[At], Account.Parts[At]);
+    });
   });
 }
 

@@ -34,6 +34,15 @@ void writeLocation(JsonWriter &Json, const Profile &P, LocationId Id);
 void writeStack(JsonWriter &Json, const Profile &P,
                 std::span<const LocationId> Frames);
 
+/// `name`, `pid`, `time_us`, `verdict` and `warnings`.
+void writeScanHead(JsonWriter &Json, const Scan &S);
+void writePath(JsonWriter &Json, const Scan &S, PlaceId Place);
+void writeHolding(JsonWriter &Json, const Profile &P, const Scan &S,
+                  const Holding &H);
+void writeCycle(JsonWriter &Json, const Cycle &C);
+/// `memory`, which is null without an account.
+void writeMemory(JsonWriter &Json, const Scan &S);
+
 } // namespace mprof
 
 #endif // MEMPROF_TOOL_EXPORT_JSONPARTS_H

@@ -2,6 +2,7 @@
 
 #include "file/RecordParser.h"
 
+#include "file/ScanRecord.h"
 #include "text/Units.h"
 
 #include <algorithm>
@@ -150,6 +151,42 @@ bool RecordParser::addTimeline(std::string_view Bytes) {
   return true;
 }
 
+bool RecordParser::addScan(std::string_view Bytes) {
+  ScanTextBudget += Bytes.size() * TextPerScanByte;
+  const uint64_t FlawsBefore = Flaws;
+  const auto Text = [this](format::Ref At) {
+    const std::string_view Found = resolve(Strings, At);
+    if (Found.size() > ScanTextBudget) {
+      ++Flaws;
+      return std::string();
+    }
+    ScanTextBudget -= Found.size();
+    return std::string(Found);
+  };
+  format::Scan Fixed = {};
+  Scan Parsed;
+  const bool IsWhole =
+      take(Bytes, Fixed) &&
+      decodeScan(Fixed, Bytes,
+                 {Text, [this](format::Ref At) { return resolve(Types, At); },
+                  [this](format::Ref At) { return resolve(Stacks, At); },
+                  [this](format::Ref At) { return resolveLabels(At); }},
+                 Parsed) &&
+      Flaws == FlawsBefore;
+  // It stays, or an older scan would pass for the last. A part of it would pass
+  // for the whole heap.
+  if (!IsWhole) {
+    Parsed.HasVerdict = false;
+    Parsed.Warnings = {"the scan is damaged in the file; scan again"};
+    Parsed.Places.resize(1);
+    Parsed.Holdings.clear();
+    Parsed.Cycles.clear();
+    Parsed.Memory.reset();
+  }
+  Builder.addScan(std::move(Parsed));
+  return IsWhole || Flaws != FlawsBefore;
+}
+
 bool RecordParser::addBucket(const format::Bucket &B) {
   if (!isPlausible(B.Own.Allocated, B.Key.SizeClass))
     return false;
@@ -215,6 +252,18 @@ bool RecordParser::tryParse(Kind K, uint64_t Self, std::string_view Bytes) {
     return parseAs<format::Warning>(Bytes, [&](const format::Warning &W) {
       Builder.addWarning(resolve(Strings, W.Text));
     });
+  case Kind::Scan:
+    return addScan(Bytes);
+  case Kind::Definition:
+    return parseAs<format::Definition>(Bytes, [&](const format::Definition &D) {
+      Builder.addDefinition(resolve(Strings, D.Function),
+                            resolve(Strings, D.Module));
+    });
+  case Kind::Process:
+    return parseAs<format::Process>(Bytes, [&](const format::Process &P) {
+      Builder.addProcess(resolve(Strings, P.Command), P.Pid,
+                         (P.Flags & format::Finished) != 0);
+    });
   }
   // A later writer may add kinds, but not so many.
   constexpr uint32_t MaxKind = 255;
@@ -241,7 +290,9 @@ void RecordParser::addHeader() {
                    (Header.Flags & (format::Incomplete | format::LacksChild)) !=
                        0,
                    Header.System,
-                   (Header.Flags & format::Forked) != 0};
+                   (Header.Flags & format::Forked) != 0,
+                   (Header.Flags & format::Unused) != 0,
+                   Header.PidNamespace};
   // There it is a sum, which counts shared pages many times.
   if (Header.Version == 1 && (Header.Flags & format::Merged))
     Builder.run().System.MaxRss = 0;

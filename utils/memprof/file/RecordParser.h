@@ -43,6 +43,7 @@ private:
   bool addType(uint64_t Self, std::string_view Bytes);
   bool addArena(uint64_t Self, std::string_view Bytes);
   bool addTimeline(std::string_view Bytes);
+  bool addScan(std::string_view Bytes);
   bool addBucket(const format::Bucket &B);
   /// The heap's for none, and null for a bad reference.
   const ArenaEntry *findAllocator(format::Ref Arena) const;
@@ -66,6 +67,8 @@ private:
   /// How many more labels the sets may hold. Chains share their tails, so
   /// without a limit a file could stand for the square of its size.
   uint64_t LabelBudget = uint64_t{1} << 20;
+  /// The same for the text of scans; see TextPerScanByte.
+  uint64_t ScanTextBudget = uint64_t{16} << 20;
 };
 
 } // namespace mprof

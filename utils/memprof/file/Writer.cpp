@@ -2,6 +2,9 @@
 
 #include "file/Writer.h"
 
+#include "file/ScanRecord.h"
+#include "model/Scans.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -52,6 +55,7 @@ public:
       add(Kind::Counter, format::Counter{{}, addString(C.Name), 0, C.Count});
     for (const std::string &Text : P.Warnings)
       add(Kind::Warning, format::Warning{{}, addString(Text)});
+    addScans();
 
     // Buckets are most of the file, and go straight out.
     writeHeader(Command, Out);
@@ -90,6 +94,11 @@ private:
           add(Kind::Location,
               format::Location{{}, Function, addString(L.File), L.Line}));
     }
+    for (const Function &F : P.Functions)
+      if (!F.Module.empty())
+        add(Kind::Definition, format::Definition{{},
+                                                 addString(F.LinkageName),
+                                                 addString(F.Module)});
     for (StackId Id = 1; Id < P.Stacks.size(); ++Id) {
       const StackNode &Node = P.Stacks[Id];
       Stacks.push_back(add(
@@ -156,6 +165,30 @@ private:
         Points);
   }
 
+  void addScans() {
+    // Unlike the profile's other text, equal steps are not at one address.
+    llvm::DenseMap<llvm::StringRef, Ref> Known;
+    const auto Text = [&](std::string_view S) {
+      Ref &At = Known[S];
+      return At != 0 ? At : At = addString(S);
+    };
+    for (const ScannedProcess &Process : processesOf(P)) {
+      if (!P.ScannedProcesses.empty())
+        add(Kind::Process,
+            format::Process{{},
+                            Text(Process.Command),
+                            Process.Pid,
+                            Process.Finished ? format::Finished : 0U,
+                            0});
+      for (const Scan &S : scansOf(P, Process)) {
+        format::Scan Fixed = {};
+        const std::string Lists =
+            encodeScan(S, {Text, Types, Stacks, LabelSets}, Fixed);
+        add(Kind::Scan, Fixed, Lists);
+      }
+    }
+  }
+
   void writeHeader(Ref Command, llvm::raw_ostream &Out) const {
     const RunInfo &Run = P.Run;
     format::Header H;
@@ -170,9 +203,11 @@ private:
               (Run.Snapshot ? format::Snapshot : 0U) |
               (Run.Merged ? format::Merged : 0U) |
               (Run.Forked ? format::Forked : 0U) |
+              (Run.Unused && !Run.Snapshot ? format::Unused : 0U) |
               (Run.Blind ? format::Blind : 0U) |
               (Run.Incomplete ? format::Incomplete : 0U);
     H.Pid = Run.Pid;
+    H.PidNamespace = Run.PidNamespace;
     H.RunId = Run.RunId;
     H.StartUnixMicros = Run.StartUnixMicros;
     H.SampleBytes = Run.SampleBytes;

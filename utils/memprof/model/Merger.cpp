@@ -2,6 +2,7 @@
 
 #include "model/Merger.h"
 
+#include "model/Scans.h"
 #include "model/Translation.h"
 
 #include <algorithm>
@@ -48,6 +49,11 @@ void Merger::add(const Profile &P) {
     Key.Process = Processes.size();
     Sum.addRecord(Key, P.samplesOf(R));
   }
+  for (const ScannedProcess &Process : processesOf(P)) {
+    Sum.addProcess(Process.Command, Process.Pid, Process.Finished);
+    for (const Scan &S : scansOf(P, Process))
+      Sum.addScan(Translate(S));
+  }
   if (KeepsProcesses)
     Processes.push_back(P.Run);
 }
@@ -57,6 +63,8 @@ Profile Merger::finish() {
   Run.Merged = true;
   Run.Pid = 0;
   Run.RunId = 0;
+  Run.PidNamespace = 0;
+  Run.Unused = false;
   if (Commands.size() > 1)
     Run.Command +=
         " (and " + std::to_string(Commands.size() - 1) +

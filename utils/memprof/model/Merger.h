@@ -1,7 +1,8 @@
 //===- Merger.h - Sums profiles ---------------------------------*- C++ -*-===//
 //
 // Processes peak at different times, so the sum's peak is the sum of theirs:
-// the most that they could have held together. It has no timeline.
+// the most that they could have held together. It has no timeline. Scans stay
+// apart, each with its process.
 //
 //===----------------------------------------------------------------------===//
 

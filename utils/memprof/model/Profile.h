@@ -36,6 +36,8 @@ inline constexpr AllocatorId HeapAllocator = 0;
 struct Function {
   std::string_view LinkageName;
   std::string_view Name; ///< Demangled, with its parameters.
+  /// The path of its executable or library, if a scan found just one.
+  std::string_view Module = {};
 };
 
 struct Location {
@@ -184,8 +186,18 @@ struct RunInfo {
   /// Merged: sums, but `MaxRss` and `ProfilerSys` are the largest process's.
   format::SystemStats System = {};
   bool Forked = false; ///< A forked child, or a sum of nothing else.
+  bool Unused = false; ///< See format::Unused. False in a sum.
+  uint32_t PidNamespace = 0;
 
   ProcessKey key() const { return {StartUnixMicros, RunId, Pid}; }
+};
+
+/// One process of a sum, and its part of Profile::Scans, which may be empty.
+struct ScannedProcess {
+  std::string_view Command;
+  uint32_t Pid = 0;
+  bool Finished = false;
+  size_t FirstScan = 0, ScanCount = 0;
 };
 
 /// Made by a ProfileBuilder. It can be moved but not copied, since its text
@@ -207,6 +219,8 @@ struct Profile {
   std::vector<Record> Records;       ///< None is without an allocation.
   std::vector<Counter> Counters;
   std::vector<Scan> Scans; ///< Oldest first, for each process.
+  /// Empty but in a sum that has scans. Ask `processesOf` in model/Scans.h.
+  std::vector<ScannedProcess> ScannedProcesses;
   /// The parts of a sum that keeps them apart. Otherwise empty.
   std::vector<RunInfo> Processes;
 

@@ -102,6 +102,7 @@ struct ProfileBuilder::Indexes {
   llvm::DenseMap<StringKey, FunctionId> Functions;
   llvm::DenseMap<std::tuple<FunctionId, StringKey, uint32_t>, LocationId>
       Locations;
+  llvm::DenseSet<FunctionId> Defined;
   StackIndex Stacks;
   llvm::DenseMap<std::pair<StringKey, uint64_t>, TypeId> Types;
   llvm::DenseSet<TypeId> TypesWithRivalLayouts;
@@ -148,6 +149,19 @@ LocationId ProfileBuilder::addLocation(std::string_view LinkageName,
   const Location Where = {addFunction(LinkageName), Line, addString(File)};
   return intern(Index->Locations, {Where.Function, Where.File.data(), Line},
                 Result.Locations, Where);
+}
+
+void ProfileBuilder::addDefinition(std::string_view LinkageName,
+                                   std::string_view Module) {
+  if (LinkageName.empty() || Module.empty())
+    return;
+  Module = addString(Module);
+  const FunctionId Id = addFunction(LinkageName);
+  std::string_view &Known = Result.Functions[Id].Module;
+  if (Index->Defined.insert(Id).second)
+    Known = Module;
+  else if (Known.data() != Module.data())
+    Known = {};
 }
 
 StackId ProfileBuilder::addStack(StackId Caller, LocationId Location) {
@@ -267,6 +281,22 @@ void ProfileBuilder::addWarning(std::string_view Text) {
     Result.Warnings.emplace_back(Text);
 }
 
+void ProfileBuilder::addScan(Scan S) {
+  Result.Scans.push_back(std::move(S));
+  if (!Result.ScannedProcesses.empty())
+    ++Result.ScannedProcesses.back().ScanCount;
+}
+
+void ProfileBuilder::addProcess(std::string_view Command, uint32_t Pid,
+                                bool Finished) {
+  std::vector<ScannedProcess> &Processes = Result.ScannedProcesses;
+  // No scan is left without a process.
+  if (Processes.empty() && !Result.Scans.empty())
+    Processes.push_back(
+        {{}, Result.Scans.front().Pid, false, 0, Result.Scans.size()});
+  Processes.push_back({addString(Command), Pid, Finished, Result.Scans.size()});
+}
+
 void ProfileBuilder::reserveRecords(size_t Count) {
   Result.Records.reserve(Count);
   Index->Records.reserve(Count);
@@ -274,6 +304,8 @@ void ProfileBuilder::reserveRecords(size_t Count) {
 
 Profile ProfileBuilder::finish() {
   Index.reset();
+  if (Result.Scans.empty())
+    Result.ScannedProcesses.clear();
   uint64_t &End = Result.Run.DurationMicros;
   for (const Allocator &A : Result.Allocators)
     End = std::max(

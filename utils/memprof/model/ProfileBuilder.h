@@ -28,6 +28,8 @@ public:
   std::string_view addString(std::string_view Text);
   LocationId addLocation(std::string_view LinkageName, std::string_view File,
                          uint32_t Line);
+  /// A function that is given two modules has none.
+  void addDefinition(std::string_view LinkageName, std::string_view Module);
   StackId addStack(StackId Caller, LocationId Location);
   /// Drops a layout that does not fit in the type.
   TypeId addType(Type T);
@@ -41,6 +43,9 @@ public:
   /// Ignores a point that is older than the allocator's last one.
   void addTimelinePoint(TimelinePoint Point, AllocatorId Of = HeapAllocator);
   void addWarning(std::string_view Text);
+  void addScan(Scan S);
+  /// The scans that are added from now on are this process's.
+  void addProcess(std::string_view Command, uint32_t Pid, bool Finished);
 
   void reserveRecords(size_t Count);
 

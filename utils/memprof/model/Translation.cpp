@@ -22,6 +22,9 @@ Translation::Translation(const Profile &P, ProfileBuilder &Sum)
     Locations.push_back(Sum.addLocation(
         Own(P.Functions[L.Function].LinkageName), Own(L.File), L.Line));
 
+  for (const Function &F : P.Functions)
+    Sum.addDefinition(Own(F.LinkageName), Own(F.Module));
+
   for (StackId Id = 1; Id < P.Stacks.size(); ++Id)
     Stacks[Id] = Sum.addStack(Stacks[P.Stacks[Id].Caller],
                               Locations[P.Stacks[Id].Location]);

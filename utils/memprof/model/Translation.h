@@ -20,6 +20,15 @@ public:
     return Key;
   }
 
+  Scan operator()(Scan S) const {
+    for (Holding &H : S.Holdings) {
+      H.Stack = Stacks[H.Stack];
+      H.Type = Types[H.Type];
+      H.Labels = LabelSets[H.Labels];
+    }
+    return S;
+  }
+
 private:
   std::vector<StackId> Stacks;
   std::vector<TypeId> Types;
