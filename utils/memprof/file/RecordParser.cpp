@@ -187,7 +187,7 @@ bool RecordParser::addScan(std::string_view Bytes) {
   return IsWhole || Flaws != FlawsBefore;
 }
 
-bool RecordParser::addBucket(const format::Bucket &B) {
+bool RecordParser::addBucket(uint64_t Self, const format::Bucket &B) {
   if (!isPlausible(B.Own.Allocated, B.Key.SizeClass))
     return false;
   // Without its arena, the bucket would count towards the heap.
@@ -202,6 +202,8 @@ bool RecordParser::addBucket(const format::Bucket &B) {
                          B.Key.SizeClass,
                          B.Key.Overhead,
                          B.Key.IsArray != 0};
+  if (OnBucket)
+    OnBucket(Self * format::RecordAlignment, Key);
   Builder.addRecord(Key, {toAmount(B.Own.Allocated),
                           toAmount(B.Own.Allocated - format::liveIn(B)),
                           toAmount(format::atNotedPeak(B, Owner->Epoch)),
@@ -222,7 +224,7 @@ bool RecordParser::tryParse(Kind K, uint64_t Self, std::string_view Bytes) {
     return addTimeline(Bytes);
   case Kind::Bucket: {
     format::Bucket B = {};
-    return take(Bytes, B) && addBucket(B);
+    return take(Bytes, B) && addBucket(Self, B);
   }
   case Kind::Location:
     return parseAs<format::Location>(Bytes, [&](const format::Location &L) {

@@ -8,6 +8,8 @@
 
 #include "llvm/ADT/DenseMap.h"
 
+#include <functional>
+
 namespace mprof {
 
 class RecordParser {
@@ -18,6 +20,9 @@ public:
   /// Takes the records in file order. `Self` is how later ones refer to it.
   void parse(format::Kind Kind, uint64_t Self, std::string_view Bytes);
   Profile finish();
+
+  /// If set, is told each bucket's offset in the file and its key.
+  std::function<void(uint64_t, const RecordKey &)> OnBucket;
 
 private:
   /// One link of a label set.
@@ -44,7 +49,7 @@ private:
   bool addArena(uint64_t Self, std::string_view Bytes);
   bool addTimeline(std::string_view Bytes);
   bool addScan(std::string_view Bytes);
-  bool addBucket(const format::Bucket &B);
+  bool addBucket(uint64_t Self, const format::Bucket &B);
   /// The heap's for none, and null for a bad reference.
   const ArenaEntry *findAllocator(format::Ref Arena) const;
   void addHeader();

@@ -63,16 +63,6 @@ void capAt(Amount &Part, const Amount &Whole) {
   Part.Bytes = std::min(Part.Bytes, Whole.Bytes);
 }
 
-uint64_t objectsIn(const Amount &A, const RecordKey &Key, uint64_t TypeSize) {
-  if (!Key.IsArray || TypeSize == 0)
-    return A.Calls;
-  uint64_t Overhead = 0;
-  if (__builtin_mul_overflow(A.Calls, Key.Overhead, &Overhead) ||
-      Overhead > A.Bytes)
-    return 0;
-  return (A.Bytes - Overhead) / TypeSize;
-}
-
 /// Go's rule: a block of S bytes is sampled with chance 1 - exp(-S / rate).
 Counts unsample(Counts C, uint32_t SampleBytes) {
   if (C.Allocated.Bytes == 0)
@@ -220,6 +210,16 @@ AllocatorId ProfileBuilder::addArena(std::string_view Kind,
   const Allocator Arena = {addString(Kind), addString(Name)};
   return intern(Index->Arenas, {Arena.Kind.data(), Arena.Name.data()},
                 Result.Allocators, Arena);
+}
+
+uint64_t objectsIn(const Amount &A, const RecordKey &Key, uint64_t TypeSize) {
+  if (!Key.IsArray || TypeSize == 0)
+    return A.Calls;
+  uint64_t Overhead = 0;
+  if (__builtin_mul_overflow(A.Calls, Key.Overhead, &Overhead) ||
+      Overhead > A.Bytes)
+    return 0;
+  return (A.Bytes - Overhead) / TypeSize;
 }
 
 void ProfileBuilder::addRecord(const RecordKey &Key, Counts Counted) {

@@ -14,6 +14,9 @@
 
 namespace mprof {
 
+/// How many objects some blocks with that key hold.
+uint64_t objectsIn(const Amount &A, const RecordKey &Key, uint64_t TypeSize);
+
 class ProfileBuilder {
 public:
   ProfileBuilder();
