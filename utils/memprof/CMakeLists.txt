@@ -28,6 +28,7 @@ set(reader_sources
   file/InputFile.cpp
   file/Reader.cpp
   file/RecordParser.cpp
+  file/ScanRecord.cpp
   model/Demangler.cpp
   model/ProfileBuilder.cpp
   text/Text.cpp

@@ -136,10 +136,12 @@ Placement placeBlocks(const HeapGraph &Graph, const Ownership &Owners,
   for (const Folding &Rule : GentlestFirst) {
     PlaceTree Tree(Graph.AllRoutes, Rule);
     const bool IsLastResort = &Rule == std::end(GentlestFirst) - 1;
-    size_t Position = 0, Allowed = MaxPlaces;
+    size_t Allowed = MaxPlaces;
+    const auto Fits = [&] {
+      return IsLastResort || Tree.Places.size() <= Allowed;
+    };
     std::ranges::fill(std::span(PlaceOf).subspan(Graph.BlockCount), NoPlace);
-    for (; Position < Owners.Order.size() &&
-           (IsLastResort || Tree.Places.size() <= Allowed);
+    for (size_t Position = 0; Position < Owners.Order.size() && Fits();
          ++Position) {
       const NodeId Block = Owners.Order[Position];
       const Holder &By = Owners.Holders[Block];
@@ -156,7 +158,7 @@ Placement placeBlocks(const HeapGraph &Graph, const Ownership &Owners,
       if (!Graph.isBlock(By.Source))
         Allowed += Tree.Places.size() - PlacesBefore;
     }
-    if (Position == Owners.Order.size()) {
+    if (Fits()) {
       PlaceOf.resize(Graph.BlockCount);
       return {std::move(Tree.Places), std::move(PlaceOf)};
     }
