@@ -61,6 +61,7 @@ add_library(memprof_rt_objects OBJECT
   recorder/Pools.cpp
   recorder/Process.cpp
   recorder/Recorder.cpp
+  recorder/Scans.cpp
   recorder/Scopes.cpp
   recorder/Unloading.cpp
   stack/Contexts.cpp
@@ -76,12 +77,14 @@ add_library(memprof_rt_objects OBJECT
   support/Warnings.cpp
   system/Clock.cpp
   system/LinkedImage.cpp
+  system/LiveFrames.cpp
   system/NextAllocator.cpp
   system/NextSymbol.cpp
   system/Options.cpp
   system/ProcessInfo.cpp
   system/ResidentSet.cpp
   system/Run.cpp
+  system/ScanDesk.cpp
   tables/AddressMap.cpp
   tables/Names.cpp
   types/TypeImport.cpp

@@ -29,6 +29,7 @@ MEMPROF_API uint64_t memprof_set_sample_bytes(uint64_t bytes) { return 0; }
 MEMPROF_API void memprof_pause(void) {}
 MEMPROF_API void memprof_resume(void) {}
 MEMPROF_API int memprof_write_snapshot(const char *path) { return 0; }
+MEMPROF_API int memprof_scan(const char *name) { return 0; }
 MEMPROF_API int memprof_write_report(int fd) { return 0; }
 MEMPROF_API void memprof_count(const char *name, uint64_t events) {}
 

@@ -118,6 +118,11 @@ MEMPROF_API void memprof_resume(void);
     file is whole. The process's own profile is refused, with EBUSY. */
 MEMPROF_API int memprof_write_snapshot(const char *path);
 
+/** Under `memprof run`, adds a scan of who holds the heap now to the profile.
+    All threads pause while the process is copied. The name has at most 255
+    bytes. Gives ENOTCONN without `memprof run`, and EIO if the scan failed. */
+MEMPROF_API int memprof_scan(const char *name);
+
 /** Writes the typed report to a descriptor, and leaves that open. */
 MEMPROF_API int memprof_write_report(int fd);
 

@@ -17,5 +17,7 @@ MPROF_OPTION(TextOption, Report, "MEMPROF_REPORT", "",
              "stderr or a path, for the typed report at exit")
 MPROF_OPTION(TextOption, Run, "MEMPROF_RUN", "",
              "Set by MemProf, to tie a run's processes together")
+MPROF_OPTION(TextOption, Scan, "MEMPROF_SCAN", "",
+             "Set by run, for its processes to ask for scans")
 
 #undef MPROF_OPTION

@@ -1,10 +1,11 @@
-//===- Control.cpp - The rate, pauses and snapshots -----------------------===//
+//===- Control.cpp - The rate, pauses, snapshots and scans ----------------===//
 
 #include "api/ApiCall.h"
 #include "api/Stats.h"
 #include "counting/Sampler.h"
 #include "profile/ProfileFile.h"
 #include "recorder/Process.h"
+#include "recorder/Scans.h"
 #include "support/Lock.h"
 #include "support/SystemCall.h"
 #include "support/Warnings.h"
@@ -79,4 +80,9 @@ int memprof_write_snapshot(const char *Path) {
   if (Error)
     removeFile(Partial);
   return Error;
+}
+
+int memprof_scan(const char *Name) {
+  const LiveFrames Live;
+  return scanNow(Name, Live);
 }

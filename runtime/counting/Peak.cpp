@@ -52,10 +52,24 @@ void Level::takeInOthers() {
       takeIn(*S);
 }
 
-void Level::noteAllocator(const Share &Own) {
+/// Hands bytes that were just flushed back, so that the next batch fills early.
+void Level::shortenBatch(Share &Own) {
+  const int64_t Prompt = loadRelaxed(PromptBytes);
+  if (LiveBytes >= Prompt || LiveBytes < Prompt - BatchBytes ||
+      soleAllocator() != &Own)
+    return;
+  const int64_t Returned = BatchBytes + 1 - (Prompt - LiveBytes);
+  LiveBytes -= Returned;
+  storeRelaxed(Own.FlushedBytes, Own.FlushedBytes - Returned);
+}
+
+void Level::noteAllocator(Share &Own) {
   const Locked Held(*this);
-  if (!FirstAllocator)
-    return storeRelease(FirstAllocator, &Own);
+  if (!FirstAllocator) {
+    storeRelease(FirstAllocator, &Own);
+    shortenBatch(Own);
+    return updateRoom();
+  }
   storeRelaxed(HasSeveralAllocators, true);
   flushAll();
 }
@@ -121,6 +135,7 @@ void Level::notePeakIfReached(Share &Own) {
 void Level::flush(Share &Own) {
   const Locked Held(*this);
   takeIn(Own);
+  shortenBatch(Own);
   updateRoom();
 }
 
@@ -139,6 +154,7 @@ void Level::removeSlowly(Share &Own, size_t Bytes) {
   // Flushed at once, or the next thread to free would see the same peak again.
   storeRelaxed(Own.NetBytes, Own.NetBytes - static_cast<int64_t>(Bytes));
   takeIn(Own);
+  shortenBatch(Own);
   updateRoom();
 }
 

@@ -91,6 +91,16 @@ public:
   void flush(Share &Own);
   void flushAll();
 
+  /// While one thread allocates, the block that takes the live bytes to `Bytes`
+  /// makes its flush due. This holds from that thread's next flush.
+  void flushPromptlyAt(int64_t Bytes) { storeRelaxed(PromptBytes, Bytes); }
+
+  /// What a free by that thread would take for the live bytes. Takes no lock.
+  int64_t roughLiveBytes(const Share *Own) const {
+    const Share *Sole = soleAllocator(), *Known = Sole ? Sole : Own;
+    return loadRelaxed(LiveBytes) + (Known ? Known->unflushedBytes() : 0);
+  }
+
   /// Saves what other threads had freed of a bucket at the latest peak. Several
   /// may try at once.
   void saveRemoteFrees(format::Bucket &B);
@@ -109,11 +119,12 @@ private:
     return loadRelaxed(HasSeveralAllocators) ? nullptr
                                              : loadAcquire(FirstAllocator);
   }
-  void noteAllocator(const Share &Own);
+  void noteAllocator(Share &Own);
   int64_t leastNewPeak() const;
   void updateRoom();
   void takeIn(Share &From);
   void takeInOthers();
+  void shortenBatch(Share &Own);
   void checkForCrowd(const Share &Own);
   bool seesBelowPeak(const Share &Sole) const;
   bool removeBesideSoleAllocator(Share &Own, size_t Bytes);
@@ -129,6 +140,7 @@ private:
   alignas(64) Lock Guard;
   uint64_t TimesLocked = 0;
   int64_t LiveBytes = 0, PeakBytes = 0, SlackBytes = 0;
+  int64_t PromptBytes = INT64_MAX;
   int64_t OthersNetBytes = 0;   ///< At the last check for a crowd.
   bool OthersHaveFreed = false; ///< Since their frees were last flushed.
 };

@@ -10,11 +10,13 @@
 #include "profile/ProfileFile.h"
 #include "recorder/Mappings.h"
 #include "recorder/Process.h"
+#include "recorder/Scans.h"
 #include "support/Lock.h"
 #include "support/Signals.h"
 #include "support/Warnings.h"
 #include "system/Clock.h"
 #include "system/Run.h"
+#include "system/ScanDesk.h"
 
 #include <sys/ioctl.h>
 #include <termios.h>
@@ -26,6 +28,10 @@ namespace mprof::rt {
 [[gnu::visibility("default")]] int
 atExit(void (*Handler)(void *), void *Argument,
        void *Library) __asm__("__cxa_atexit");
+[[gnu::visibility("default")]] int
+atQuickExit(void (*Handler)(void *),
+            void *Library) __asm__("__cxa_at_quick_exit");
+MEMPROF_LOCAL extern char ThisLibrary __asm__("__dso_handle");
 
 namespace {
 
@@ -34,7 +40,7 @@ bool isTerminal(int Descriptor) {
   return systemCall(SYS_ioctl, Descriptor, TCGETS, &Settings) == 0;
 }
 
-void finish(void *) {
+[[gnu::noinline]] void finishProfile() {
   removeUnusedProfiles();
   if (!hasOwnProfile())
     return;
@@ -56,6 +62,17 @@ void finish(void *) {
     say("wrote ", profilePath());
 }
 
+void finish(void *) {
+  const LiveFrames Live;
+  finishProfile();
+  scanAtEnd(Live, __builtin_frame_address(0));
+}
+
+void finishQuickly(void *) {
+  const LiveFrames Live;
+  scanAtEnd(Live);
+}
+
 /// Does what could deadlock or recurse inside `malloc`.
 [[gnu::constructor(101)]] void construct() {
   const BusyScope Running;
@@ -68,6 +85,8 @@ void finish(void *) {
     return giveUpRecording();
   shareRun();
   followForksAndThreads();
+  if (openDesk())
+    atQuickExit(finishQuickly, &ThisLibrary);
 }
 
 /// A handler that is registered now runs after every library's destructors.

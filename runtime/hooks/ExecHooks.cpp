@@ -1,11 +1,13 @@
 //===- ExecHooks.cpp - Ends that run no exit handler ----------------------===//
 //
 // A child that never allocated removes its profile on the way out: see
-// UnusedProfiles.h. Only the shared runtime has these hooks.
+// UnusedProfiles.h. Any other process may be due a scan. Only the shared
+// runtime has these hooks.
 //
 //===----------------------------------------------------------------------===//
 
 #include "recorder/Process.h"
+#include "recorder/Scans.h"
 #include "system/NextFunction.h"
 
 #include <stdarg.h>
@@ -30,6 +32,8 @@ NextFunction<void(int)> Exit("_exit");
 
 template <class Function, class... Arguments>
 int replaceImage(NextFunction<Function> &Exec, Arguments... Argument) {
+  const LiveFrames Live;
+  scanBeforeExec(Live);
   const bool HadProfile = removeUnusedProfiles();
   const int Result = Exec.get()(Argument...);
   if (HadProfile)
@@ -53,6 +57,11 @@ int withList(const char *First, va_list &Rest, Action Exec) {
   const int Result = Exec(List);
   va_end(Rest);
   return Result;
+}
+
+[[gnu::noinline]] void leave(int Status) {
+  removeUnusedProfiles();
+  Exit.get()(Status);
 }
 
 } // namespace
@@ -111,8 +120,9 @@ MEMPROF_EXPORT int execle(const char *Path, const char *First, ...) noexcept {
 }
 
 MEMPROF_EXPORT void _exit(int Status) {
-  removeUnusedProfiles();
-  Exit.get()(Status);
+  const LiveFrames Live;
+  scanAtEnd(Live);
+  leave(Status);
   __builtin_unreachable();
 }
 

@@ -4,6 +4,7 @@
 
 #include "support/SystemCall.h"
 #include "system/ProcessInfo.h"
+#include "system/ScanDesk.h"
 #include "tables/InternTable.h"
 
 #include "memprof/run_variable.h"
@@ -48,7 +49,7 @@ void joinRun(const Options &Given) {
                                 : getauxval(AT_SECURE) || startedByBuildTool();
   const uint64_t PatternHash = run::hashOfPattern(Pattern);
   if (Given.Run && parseRun(Given.Run, PatternHash))
-    return;
+    return joinDesk(Given.Scan, Run.Id);
   // Not the program's clock, which a preloaded library may have frozen.
   timespec Now = {};
   systemCall(SYS_clock_gettime, CLOCK_REALTIME, &Now);
