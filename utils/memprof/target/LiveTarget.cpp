@@ -3,6 +3,7 @@
 #include "target/LiveTarget.h"
 
 #include "process/ProcessTable.h"
+#include "target/LiveMemory.h"
 #include "target/PageCopy.h"
 #include "target/Ranges.h"
 #include "target/Refusal.h"
@@ -141,23 +142,16 @@ void LiveTarget::planUnmapped(const MemoryArea &Area, AddressRange Gap,
   const std::optional<std::string> Path = findFile(Area);
   if (Path && !Files.contains(*Path) && access(Path->c_str(), R_OK) == 0)
     Files[*Path] = std::make_unique<InputFile>(*Path);
-  if (Path && Files[*Path]) {
-    const int File = Files[*Path]->descriptor();
-    const uint64_t Shift = Area.Start - Area.FileOffset;
-    for (const AddressRange &Data :
-         wholePages(dataInFile(File, {Gap.Start - Shift, Gap.End - Shift}),
-                    pageBytes()))
-      Plan.push_back(
-          {{Data.Start + Shift, Data.End + Shift}, false, File, Data.Start});
-    return;
-  }
+  if (Path && Files[*Path])
+    return addFilePages(Plan, Gap, Files[*Path]->descriptor(),
+                        Area.FileOffset + (Gap.Start - Area.Start));
   // What is not on a disk leaves only for swap, and reading a hole fills it.
   const bool IsOnDisk =
       Area.Name.starts_with('/') &&
       llvm::none_of(std::array{"/dev/", "/memfd:", "/SYSV", "/anon_hugepage"},
                     [&](const char *P) { return Area.Name.starts_with(P); });
   if (IsOnDisk || pagesOf(Area).SwappedBytes != 0)
-    Plan.push_back({Gap});
+    Plan.push_back({Gap, Memory.Contents.descriptor(), Gap.Start});
 }
 
 std::unique_ptr<MemoryImage>
@@ -172,13 +166,15 @@ LiveTarget::keep(std::span<const AddressRange> Ranges) const {
       for (const PageRun &Run : overlapping(pagesOf(Area).Runs, Rest)) {
         const AddressRange Part = commonPart(Run, Rest);
         planUnmapped(Area, {Rest.Start, Part.Start}, Files, Plan);
-        Plan.push_back({Part, Run.Is == PageRun::Exclusive && Area.IsReadable});
+        const bool IsDirect = Run.Is == PageRun::Exclusive && Area.IsReadable;
+        Plan.push_back(
+            {Part, Memory.Contents.descriptor(), Part.Start, IsDirect});
         Rest.Start = Part.End;
       }
       planUnmapped(Area, Rest, Files, Plan);
     }
 
-  CopiedPages Copy = copyPages(Memory, Plan);
+  CopiedPages Copy = copyPages(Plan, Memory.Thread);
   if (Copy.UnreadBytes != 0) {
     if (!residentBytesOf(Pid))
       throw Failure(nameProcess(Pid), "it was killed during the scan");

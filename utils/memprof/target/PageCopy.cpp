@@ -7,12 +7,14 @@
 #include "text/Progress.h"
 #include "text/Units.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <atomic>
 #include <climits>
 #include <sched.h>
 #include <sys/uio.h>
 #include <thread>
-#include <utility>
+#include <unistd.h>
 
 namespace mprof {
 namespace {
@@ -26,8 +28,8 @@ struct CopiedImage : MemoryImage {
 /// Fills a buffer with the sources, end to end. Threads take it in batches.
 class PageCopier {
 public:
-  PageCopier(const LiveMemory &From, std::span<const PageSource> Sources)
-      : From(From), Sources(Sources) {
+  PageCopier(std::span<const PageSource> Sources, uint32_t Thread)
+      : Sources(Sources), Thread(Thread) {
     for (const PageSource &Source : Sources) {
       Slots.push_back({Bytes, Bytes + Source.size()});
       Bytes += Source.size();
@@ -43,73 +45,71 @@ private:
 
   void copyBatches(Progress *Meter);
   void copyBatch(AddressRange Batch);
-  void copyExclusive(std::span<const iovec> Remote, char *Into);
-  void copySlowly(uint64_t Address, std::span<char> Into);
+  uint64_t copyDirectly(std::span<const AddressRange> Some, AddressRange Batch);
+  void copyFromFile(const AddressRange &Slot, AddressRange Part);
+  /// `Slot` is one of Slots.
+  const PageSource &sourceOf(const AddressRange &Slot) const {
+    return Sources[&Slot - Slots.data()];
+  }
 
-  const LiveMemory &From;
   std::span<const PageSource> Sources;
+  uint32_t Thread;
   std::vector<AddressRange> Slots; ///< Each source's offsets in the buffer.
   uint64_t Bytes = 0;
   const CopyBuffer *Buffer = nullptr;
   std::atomic<uint64_t> NextOffset = 0, UnreadBytes = 0;
 };
 
-void PageCopier::copySlowly(uint64_t Address, std::span<char> Into) {
-  for (uint64_t Done = 0; Done < Into.size(); Done += From.PageBytes) {
-    Done += readFileAt(From.Contents.descriptor(), Address + Done,
-                       Into.subspan(Done));
-    if (Done < Into.size())
-      UnreadBytes += From.PageBytes;
+void PageCopier::copyFromFile(const AddressRange &Slot, AddressRange Part) {
+  const PageSource &Source = sourceOf(Slot);
+  while (Part.Start < Part.End) {
+    const size_t Got =
+        readFileAt(Source.File, Source.FileOffset + (Part.Start - Slot.Start),
+                   {Buffer->data() + Part.Start, Part.size()});
+    if (Got == 0)
+      UnreadBytes += SmallestPage;
+    // A file may end inside its last page.
+    Part.Start =
+        llvm::alignTo(Part.Start + std::max<size_t>(Got, 1), SmallestPage);
   }
 }
 
-void PageCopier::copyExclusive(std::span<const iovec> Remote, char *Into) {
-  if (Remote.empty())
-    return;
-  iovec Local = {Into, 0};
-  for (const iovec &Part : Remote)
-    Local.iov_len += Part.iov_len;
-  size_t Got = std::max<ssize_t>(
-      0, process_vm_readv(static_cast<pid_t>(From.Thread), &Local, 1,
-                          Remote.data(), Remote.size(), 0));
-  // A seccomp filter may forbid the call.
-  for (const iovec &Part : Remote) {
-    const size_t Done = std::min(Got, Part.iov_len);
-    copySlowly(reinterpret_cast<uintptr_t>(Part.iov_base) + Done,
-               {Into + Done, Part.iov_len - Done});
-    Got -= Done;
-    Into += Part.iov_len;
+/// Copies the first slots, as long as they are direct, in one call. Returns the
+/// offset that it came to: a seccomp filter may forbid the call.
+uint64_t PageCopier::copyDirectly(std::span<const AddressRange> Some,
+                                  AddressRange Batch) {
+  static_assert(BatchBytes / SmallestPage <= IOV_MAX);
+  iovec Local = {Buffer->data() + Batch.Start, 0};
+  iovec Remote[BatchBytes / SmallestPage];
+  size_t Count = 0;
+  for (const AddressRange &Slot : Some) {
+    if (!sourceOf(Slot).IsDirect)
+      break;
+    const AddressRange Part = commonPart(Slot, Batch);
+    const uint64_t Address = sourceOf(Slot).Start + (Part.Start - Slot.Start);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): another process's address.
+    Remote[Count++] = {reinterpret_cast<void *>(Address), Part.size()};
+    Local.iov_len += Part.size();
   }
+  const ssize_t Got = Count == 0
+                          ? 0
+                          : process_vm_readv(static_cast<pid_t>(Thread), &Local,
+                                             1, Remote, Count, 0);
+  return Batch.Start + std::max<ssize_t>(Got, 0);
 }
 
 void PageCopier::copyBatch(AddressRange Batch) {
   Buffer->prepare(Batch.Start, Batch.size());
-  static_assert(BatchBytes / 4096 <= IOV_MAX);
-  iovec Remote[BatchBytes / 4096];
-  size_t Count = 0;
-  char *PendingInto = Buffer->data() + Batch.Start;
-  for (const AddressRange &Slot : overlapping(Slots, Batch)) {
-    const PageSource &Source = Sources[&Slot - Slots.data()];
-    const AddressRange Part = commonPart(Slot, Batch);
-    const uint64_t Skipped = Part.Start - Slot.Start;
-    if (Source.IsExclusive) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): another process's address.
-      Remote[Count++] = {reinterpret_cast<void *>(Source.Start + Skipped),
-                         Part.size()};
-      continue;
+  while (Batch.Start < Batch.End) {
+    const auto Rest = overlapping(Slots, Batch);
+    uint64_t Reached = copyDirectly(Rest, Batch);
+    if (Reached == Batch.Start) {
+      const AddressRange Part = commonPart(Rest.front(), Batch);
+      copyFromFile(Rest.front(), Part);
+      Reached = Part.End;
     }
-    copyExclusive({Remote, std::exchange(Count, 0)}, PendingInto);
-    PendingInto = Buffer->data() + Part.End;
-    const std::span Into(Buffer->data() + Part.Start, Part.size());
-    if (Source.File < 0)
-      copySlowly(Source.Start + Skipped, Into);
-    else // A file may end inside its last page.
-      UnreadBytes +=
-          (Into.size() -
-           readFileAt(Source.File, Source.FileOffset + Skipped, Into)) &
-          -From.PageBytes;
+    Batch.Start = Reached;
   }
-  copyExclusive({Remote, Count}, PendingInto);
 }
 
 void PageCopier::copyBatches(Progress *Meter) {
@@ -150,11 +150,42 @@ CopiedPages PageCopier::copy() {
   return {std::move(Image), UnreadBytes};
 }
 
+/// The parts of `Offsets` that are inside the file, and are no holes.
+std::vector<AddressRange> dataInFile(int Descriptor, AddressRange Offsets) {
+  std::vector<AddressRange> Data;
+  while (Offsets.Start < Offsets.End) {
+    const off_t Start =
+        lseek(Descriptor, static_cast<off_t>(Offsets.Start), SEEK_DATA);
+    if (Start < 0 && errno == ENXIO)
+      break;
+    const off_t End = Start < 0 ? Start : lseek(Descriptor, Start, SEEK_HOLE);
+    if (End <= Start) {
+      // The file system does not tell.
+      appendRange(Data, Offsets);
+      break;
+    }
+    appendRange(Data, commonPart(Offsets, {static_cast<uint64_t>(Start),
+                                           static_cast<uint64_t>(End)}));
+    Offsets.Start = End;
+  }
+  return Data;
+}
+
 } // namespace
 
-CopiedPages copyPages(const LiveMemory &From,
-                      std::span<const PageSource> Sources) {
-  return PageCopier(From, Sources).copy();
+void addFilePages(std::vector<PageSource> &Sources, AddressRange Pages,
+                  int File, uint64_t Offset) {
+  std::vector<AddressRange> Data =
+      dataInFile(File, {Offset, Offset + Pages.size()});
+  for (AddressRange &Part : Data)
+    Part = {Pages.Start + (Part.Start - Offset),
+            Pages.Start + (Part.End - Offset)};
+  for (const AddressRange &Part : wholePages(Data, SmallestPage))
+    Sources.push_back({Part, File, Offset + (Part.Start - Pages.Start)});
+}
+
+CopiedPages copyPages(std::span<const PageSource> Sources, uint32_t Thread) {
+  return PageCopier(Sources, Thread).copy();
 }
 
 } // namespace mprof

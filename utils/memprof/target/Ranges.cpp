@@ -42,24 +42,4 @@ size_t readFileAt(int Descriptor, uint64_t Offset, std::span<char> Into) {
   return Done;
 }
 
-std::vector<AddressRange> dataInFile(int Descriptor, AddressRange Offsets) {
-  std::vector<AddressRange> Data;
-  while (Offsets.Start < Offsets.End) {
-    const off_t Start =
-        lseek(Descriptor, static_cast<off_t>(Offsets.Start), SEEK_DATA);
-    if (Start < 0 && errno == ENXIO)
-      break;
-    const off_t End = Start < 0 ? Start : lseek(Descriptor, Start, SEEK_HOLE);
-    if (End <= Start) {
-      // The file system does not tell.
-      appendRange(Data, Offsets);
-      break;
-    }
-    appendRange(Data, commonPart(Offsets, {static_cast<uint64_t>(Start),
-                                           static_cast<uint64_t>(End)}));
-    Offsets.Start = End;
-  }
-  return Data;
-}
-
 } // namespace mprof

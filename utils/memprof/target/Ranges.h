@@ -9,6 +9,8 @@
 
 namespace mprof {
 
+inline constexpr uint64_t SmallestPage = 4096;
+
 /// Those of `Sorted`, which are disjoint ranges, that meet `Range`.
 template <class List> auto overlapping(const List &Sorted, AddressRange Range) {
   const auto First = std::ranges::partition_point(
@@ -34,9 +36,6 @@ std::vector<AddressRange> wholePages(std::span<const AddressRange> Sorted,
 
 /// How many bytes were read before the file's end or an error.
 size_t readFileAt(int Descriptor, uint64_t Offset, std::span<char> Into);
-
-/// The parts of `Offsets` that are inside the file, and are no holes.
-std::vector<AddressRange> dataInFile(int Descriptor, AddressRange Offsets);
 
 } // namespace mprof
 
