@@ -27,6 +27,10 @@ using namespace std::chrono_literals;
 
 constexpr std::chrono::seconds TimeToStop = 3s;
 
+bool isInKernelSleep(uint32_t Thread) {
+  return statusOf(Thread, "State").starts_with('D');
+}
+
 /// The threads that the calling thread traces.
 class Seizure {
 public:
@@ -38,25 +42,40 @@ public:
   std::vector<StoppedThread> stopAll();
 
 private:
+  using Clock = std::chrono::steady_clock;
   enum class State : uint8_t { Running, Stopped, Ended };
 
   State advance(uint32_t Id);
   State seize(uint32_t Id);
   bool takeStop(uint32_t Id);
+  void release(uint32_t Id, Clock::time_point Deadline);
   StoppedThread readThread(uint32_t Id) const;
   [[noreturn]] void giveUpOn(uint32_t Id) const;
 
   uint32_t Pid;
   std::map<uint32_t, WaitRestarter> Seized;
+  std::map<uint32_t, unsigned> Refusals;
 };
 
 // While the main thread is traced, signals that the process ignores are sent
 // all the same, and may wake another. So it is seized last, and freed first.
 Seizure::~Seizure() {
-  ptrace(PTRACE_DETACH, Pid, nullptr, nullptr);
+  const Clock::time_point Deadline = Clock::now() + 1s;
+  if (Seized.contains(Pid))
+    release(Pid, Deadline);
   for (const auto &[Id, Restarter] : Seized)
-    if (Id != Pid && takeStop(Id))
-      ptrace(PTRACE_DETACH, Id, nullptr, nullptr);
+    if (Id != Pid)
+      release(Id, Deadline);
+}
+
+/// After a failure, it may be on its way from an interrupted wait to its stop.
+void Seizure::release(uint32_t Id, Clock::time_point Deadline) {
+  while (!takeStop(Id)) {
+    if (hasEnded(Id) || isInKernelSleep(Id) || Clock::now() > Deadline)
+      return;
+    std::this_thread::sleep_for(100us);
+  }
+  ptrace(PTRACE_DETACH, Id, nullptr, nullptr);
 }
 
 /// Whether the thread has stopped for good.
@@ -64,10 +83,11 @@ bool Seizure::takeStop(uint32_t Id) {
   siginfo_t Why = {};
   if (ptrace(PTRACE_GETSIGINFO, Id, nullptr, &Why) != 0)
     return false;
+  const WaitRestarter &Wait = Seized.try_emplace(Id, Id).first->second;
   const bool IsSignal = Why.si_code >> 8 != PTRACE_EVENT_STOP;
   // A wait that job control has interrupted would have failed without us.
   if (IsSignal ? Why.si_signo != SIGSTOP : Why.si_signo == SIGTRAP)
-    Seized.try_emplace(Id, Id).first->second.restart();
+    Wait.restart();
   if (!IsSignal)
     return true;
   // A signal that is held back could be lost with the tool. The thread takes it
@@ -79,6 +99,7 @@ bool Seizure::takeStop(uint32_t Id) {
 
 Seizure::State Seizure::seize(uint32_t Id) {
   if (ptrace(PTRACE_SEIZE, Id, nullptr, nullptr) == 0) {
+    Refusals.erase(Id);
     Seized.insert_or_assign(Id, WaitRestarter(Id));
     ptrace(PTRACE_INTERRUPT, Id, nullptr, nullptr);
     takeStop(Id);
@@ -87,8 +108,8 @@ Seizure::State Seizure::seize(uint32_t Id) {
   const int Errno = errno;
   if (hasEnded(Id))
     return State::Ended;
-  // An exec has moved another thread to this id.
-  if (Errno == ESRCH)
+  // An exec may just have moved another thread to this id.
+  if (++Refusals[Id] < 3)
     return State::Running;
   throw Refusal(Pid, Id, Errno);
 }
@@ -97,8 +118,7 @@ Seizure::State Seizure::seize(uint32_t Id) {
 Seizure::State Seizure::advance(uint32_t Id) {
   if (takeStop(Id))
     return State::Stopped;
-  if (!Seized.contains(Id) ||
-      ptrace(PTRACE_INTERRUPT, Id, nullptr, nullptr) != 0)
+  if (ptrace(PTRACE_INTERRUPT, Id, nullptr, nullptr) != 0)
     return seize(Id);
   return hasEnded(Id) ? State::Ended : State::Running;
 }
@@ -120,18 +140,18 @@ StoppedThread Seizure::readThread(uint32_t Id) const {
 }
 
 void Seizure::giveUpOn(uint32_t Id) const {
-  const bool IsAsleep = statusOf(Id, "State").starts_with('D');
   throw Failure("cannot stop " + nameProcess(Pid),
                 "thread " + std::to_string(Id) + " did not stop within " +
                     std::to_string(TimeToStop.count()) + " s" +
-                    (IsAsleep ? ", as it sleeps in the kernel: in vfork, on a "
-                                "disk or a server, or frozen"
-                              : "") +
+                    (isInKernelSleep(Id)
+                         ? ", as it sleeps in the kernel: in vfork, on a "
+                           "disk or a server, or frozen"
+                         : "") +
                     "; try again later");
 }
 
 std::vector<StoppedThread> Seizure::stopAll() {
-  const auto Start = std::chrono::steady_clock::now();
+  const auto Start = Clock::now();
   // Stopped threads start no others, so it is done once a list that was made
   // after all had stopped is complete and has nothing new.
   for (std::vector<uint32_t> Settled;;) {
@@ -156,7 +176,7 @@ std::vector<StoppedThread> Seizure::stopAll() {
       return Threads;
     }
     Settled = Running == 0 ? Ids : std::vector<uint32_t>();
-    const auto Waited = std::chrono::steady_clock::now() - Start;
+    const auto Waited = Clock::now() - Start;
     if (Waited > TimeToStop && (Running != 0 || Waited > 2 * TimeToStop))
       giveUpOn(Running != 0 ? Running : Pid);
     if (Running != 0)
