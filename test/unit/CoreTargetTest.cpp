@@ -24,7 +24,7 @@ protected:
                             Untouched = Heap + Page, Stack = 0x7000'0000'0000;
 
   Core() {
-    std::ofstream(Library) << std::string(Page, 'E')
+    std::ofstream(Library) << ELFMAG << std::string(Page - SELFMAG, 'E')
                            << std::string(2 * Page, 'c');
   }
   ~Core() override {
@@ -62,6 +62,8 @@ protected:
       Segment.p_offset = Start + Contents.size();
       Table += bytesOf(Segment);
       Contents.append(Segment.p_filesz, Letter++);
+      if (Segment.p_vaddr == Module && Segment.p_filesz != 0)
+        Contents.replace(Segment.p_offset - Start, SELFMAG, ELFMAG);
     }
     Elf64_Shdr Section = {};
     Section.sh_info = Segments.size() + 1;
@@ -134,7 +136,22 @@ TEST_F(Core, TakesWhatItLacksFromTheSameFile) {
   EXPECT_CONTAINS(Dump->Doubts.at(0), "lacks 4.00 KiB");
 }
 
+TEST_F(Core, KeepsASharedFileButVouchesNotForIt) {
+  std::ofstream(Library) << std::string(3 * Page, 'x');
+  Segments.erase(Segments.begin());
+  const auto Dump = open(bytes());
+  EXPECT_TRUE(Dump->areas().front().IsWritable);
+  EXPECT_EQ(textAt(*Dump, Module, 1), "unreadable");
+  const AddressRange Wanted[] = {{Module, Module + 8}};
+  EXPECT_EQ(wordIn(*Dump->keep(Wanted), Module), 0x7878787878787878U);
+}
+
 TEST_F(Core, SaysThatItIsPartial) {
+  const auto Withheld = open(bytes());
+  const AddressRange Wanted[] = {{Heap, Untouched + 8}};
+  Withheld->keep(Wanted);
+  EXPECT_CONTAINS(Withheld->Doubts.at(0), "MADV_DONTDUMP");
+
   const std::string Whole = bytes();
   const auto Cut = open(Whole.substr(0, Whole.size() - 1));
   EXPECT_CONTAINS(Cut->Doubts.at(0), "cut short by 4.00 KiB");

@@ -230,6 +230,7 @@ void CoreReader::nameAreas() {
       Area.Start = Covered;
       Area.End = End;
       Area.IsReadable = true;
+      Area.HasSegment = false;
       NameBy(Area);
     };
     for (const CoreArea &Inside : overlapping(Core.Areas, Mapped)) {

@@ -12,6 +12,7 @@ struct CoreArea : MemoryArea {
   /// The core should have this much from the area's start, at `CoreOffset`.
   uint64_t DumpedBytes = 0, CoreOffset = 0;
   uint64_t PresentBytes = 0; ///< Less than that, in a core that was cut short.
+  bool HasSegment = true;    ///< Without one, its protection is not known.
 };
 
 /// Addresses and sizes are multiples of 4 KiB. No offset overflows with its

@@ -8,6 +8,7 @@
 #include "text/Failure.h"
 #include "text/Units.h"
 
+#include <elf.h>
 #include <map>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,6 +42,8 @@ private:
                   std::span<char> Into) const;
   const InputFile *fileOf(const CoreArea &Area) const;
   bool startsAsInCore(const InputFile &Mapped) const;
+  bool mapsModule(const CoreArea &Area) const;
+  bool mayBeWithheld(const CoreArea &Area) const;
 
   InputFile File;
   CoreFile Core;
@@ -52,14 +55,20 @@ private:
 };
 
 CoreTarget::CoreTarget(const std::string &Path)
-    : File(Path), Core(readCoreFile(File)),
-      Areas(Core.Areas.begin(), Core.Areas.end()) {
+    : File(Path), Core(readCoreFile(File)) {
   uint64_t CutBytes = 0;
   for (const CoreArea &Area : Core.Areas) {
     CutBytes += Area.DumpedBytes - Area.PresentBytes;
     if (Area.FileOffset == 0 && !Area.IsWritable && Area.PresentBytes != 0)
       FirstPages.emplace(Area.Name, Area.CoreOffset);
   }
+  // Written pages of a private mapping would be in the core.
+  for (CoreArea &Area : Core.Areas)
+    if (Area.DumpedBytes == 0 && (Area.IsWritable || !Area.HasSegment) &&
+        !Area.Name.empty() && !mapsModule(Area))
+      Area.IsShared = Area.IsWritable = true;
+  Areas.assign(Core.Areas.begin(), Core.Areas.end());
+
   // A stack is anonymous memory that is sure to have been written to. One that
   // has overflowed ends a little above its pointer.
   constexpr uint64_t OverflowBytes = 64 << 20;
@@ -108,6 +117,25 @@ const InputFile *CoreTarget::fileOf(const CoreArea &Area) const {
   return Known->second.get();
 }
 
+bool CoreTarget::mapsModule(const CoreArea &Area) const {
+  const auto Page = FirstPages.find(Area.Name);
+  const bool IsInCore = Page != FirstPages.end();
+  const InputFile *From = IsInCore ? &File : fileOf(Area);
+  char Magic[SELFMAG] = {};
+  if (From)
+    readFileAt(From->descriptor(), IsInCore ? Page->second : 0, Magic);
+  return std::string_view(Magic, SELFMAG) == ELFMAG;
+}
+
+/// The kernel leaves out an anonymous area alike if it was never written to and
+/// if it has MADV_DONTDUMP. A module's zeroed data is taken to be the former.
+bool CoreTarget::mayBeWithheld(const CoreArea &Area) const {
+  if (!Area.Name.empty() || !Area.IsWritable || Area.DumpedBytes != 0)
+    return false;
+  const auto Before = overlapping(Core.Areas, {Area.Start - 1, Area.Start});
+  return Before.empty() || !Before[0].IsWritable || !mapsModule(Before[0]);
+}
+
 /// Reads as much as comes from one place. `Into` ends within the area.
 size_t CoreTarget::readPart(const CoreArea &Area, uint64_t Offset,
                             std::span<char> Into) const {
@@ -115,7 +143,8 @@ size_t CoreTarget::readPart(const CoreArea &Area, uint64_t Offset,
     return readFileAt(
         File.descriptor(), Area.CoreOffset + Offset,
         Into.first(std::min(Into.size(), Area.PresentBytes - Offset)));
-  if (Offset < Area.DumpedBytes)
+  // A shared file may have changed since.
+  if (Offset < Area.DumpedBytes || Area.IsShared)
     return 0;
   if (Area.Name.empty()) {
     // The kernel leaves out an area that was never written to.
@@ -153,7 +182,7 @@ CoreTarget::keep(std::span<const AddressRange> Ranges) const {
     LackingBytes += Wanted.size();
     for (const CoreArea &Area : overlapping(Core.Areas, Wanted)) {
       const AddressRange Part = commonPart(Area, Wanted);
-      LackingBytes -= Part.size();
+      LackingBytes -= mayBeWithheld(Area) ? 0 : Part.size();
       if (const uint64_t End = Area.Start + Area.PresentBytes; Part.Start < End)
         addFilePages(Plan, {Part.Start, std::min(Part.End, End)},
                      File.descriptor(),
@@ -172,10 +201,10 @@ CoreTarget::keep(std::span<const AddressRange> Ranges) const {
   }
   CopiedPages Copy = copyPages(Plan);
   if (const uint64_t Bytes = LackingBytes + Copy.UnreadBytes)
-    Doubts.push_back("the core file lacks " + formatBytes(Bytes) +
-                     " that may hold pointers, as after MADV_DONTDUMP; write "
-                     "0x3f to /proc/PID/coredump_filter, or scan the running "
-                     "process");
+    Doubts.push_back(
+        "the core file lacks " + formatBytes(Bytes) +
+        " that may hold pointers, such as an area with MADV_DONTDUMP or a file "
+        "that is gone; scan the running process");
   return std::move(Copy.Image);
 }
 

@@ -8,7 +8,8 @@
 namespace mprof {
 
 /// What a core lacks of mapped files is read from the files as they are now.
-/// Throws a Failure that names the cause and a cure.
+/// `read` fails for an area that may be shared and writable, since its file may
+/// have changed. Throws a Failure that names the cause and a cure.
 std::unique_ptr<Target> openCore(const std::string &Path);
 
 } // namespace mprof
