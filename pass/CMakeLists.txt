@@ -36,6 +36,7 @@ add_library(MemProf MODULE
   instrument/ReplacedNew.cpp
   instrument/Resolvers.cpp
   instrument/ShadowStack.cpp
+  instrument/Shapes.cpp
   instrument/SlotRegions.cpp
   instrument/StackTop.cpp
   instrument/TailCalls.cpp

@@ -9,6 +9,7 @@
 #include "instrument/ReplacedNew.h"
 #include "instrument/Resolvers.h"
 #include "instrument/ShadowStack.h"
+#include "instrument/Shapes.h"
 #include "support/Attributes.h"
 
 #include "llvm/IR/AttributeMask.h"
@@ -78,8 +79,10 @@ void instrumentModule(Module &M) {
 
   HintEmitter Hints(M);
   // The runtime is still linked, to say why it sees nothing.
-  if (any_of(M, isUnderHeapSanitizer))
+  if (any_of(M, isUnderHeapSanitizer)) {
+    forgetShapes(M);
     return announceModule(M);
+  }
   const CallSelector Selector(M, Hints);
   DescriptorEmitter Descriptors(M, Hints, Selector);
   std::vector<Plan> Plans;
@@ -90,6 +93,7 @@ void instrumentModule(Module &M) {
     SiteMap Sites = Descriptors.emit(F, Calls);
     Plans.push_back({&F, std::move(Calls), std::move(Sites)});
   }
+  emitShapes(M);
 
   for (auto &[F, Calls, Sites] : Plans) {
     updateAttributes(*F, Calls);

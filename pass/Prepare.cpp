@@ -5,6 +5,7 @@
 #include "instrument/AllocatorUses.h"
 #include "instrument/NamedPools.h"
 #include "instrument/ReplacedNew.h"
+#include "instrument/Shapes.h"
 #include "support/Annotations.h"
 #include "support/Attributes.h"
 #include "support/KnownCallees.h"
@@ -65,8 +66,11 @@ void prepareModule(Module &M) {
     noteLinkageName(F);
   markSkippedFunctions(M);
   NamedPools Pools = takePoolFunctions(M);
-  if (isLeftAlone(M))
+  keepShapes(M);
+  if (isLeftAlone(M)) {
     Pools.clear();
+    forgetShapes(M);
+  }
   locatePoolFunctions(Pools);
   attachHints(M);
   addPoolNotes(M, Pools);

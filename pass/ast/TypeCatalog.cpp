@@ -45,7 +45,7 @@ std::string TypeCatalog::describe(QualType Type) {
   if (Type.isNull())
     return "";
   // The first copy is free: those add up to no more than the source declares.
-  if (Described.insert(Type).second)
+  if (Described.insert(Type))
     return std::string(encode(Type, WithFields));
   Bytes.addAllowance();
   for (const Detail Wanted : {WithFields, WithoutFields})

@@ -8,7 +8,7 @@
 #include "ast/TypeNames.h"
 #include "encoding/HintEncoding.h"
 
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <map>
 
@@ -34,6 +34,10 @@ public:
   std::string describeException(clang::QualType Thrown);
   std::string describeCoroutineFrame(const clang::FunctionDecl &Coroutine);
 
+  llvm::ArrayRef<clang::QualType> described() const {
+    return Described.getArrayRef();
+  }
+
   /// Whether the last member is an array that is there to be overrun.
   bool hasTrailingArray(clang::QualType Type);
 
@@ -47,7 +51,7 @@ private:
   const clang::ASTContext &Context;
   TypeNames Names;
   std::map<std::pair<void *, Detail>, std::string> Known;
-  llvm::DenseSet<clang::QualType> Described;
+  llvm::SetVector<clang::QualType> Described;
   llvm::DenseMap<const clang::RecordDecl *, bool> TrailingArrays;
   Budget Bytes = TypeBudget;
 };

@@ -54,6 +54,10 @@ StringRef nameOfEncodedType(StringRef Encoded) {
   return Encoded.substr(take<abi::Type>(Head).Name.Offset).split('\0').first;
 }
 
+uint64_t sizeOfEncodedType(StringRef Encoded) {
+  return take<abi::Type>(Encoded).Size;
+}
+
 abi::Relative<abi::Type> Hint::refer(StringRef Type) {
   if (Type.empty())
     return {};

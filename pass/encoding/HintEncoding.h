@@ -59,6 +59,7 @@ using TypeLayout =
 /// An abi::Type with all that it points to.
 std::string encodeType(const TypeLayout &Layout);
 llvm::StringRef nameOfEncodedType(llvm::StringRef Encoded);
+uint64_t sizeOfEncodedType(llvm::StringRef Encoded);
 
 /// An abi::Hint and its arguments. Until it is emitted, each reference to a
 /// type holds a position in `Types`, counted from one.

@@ -1,6 +1,7 @@
 # The Clang half of the plugin.
 add_library(MemProfFrontend MODULE
   ../ast/Callees.cpp
+  ../ast/Containers.cpp
   ../ast/FunctionBody.cpp
   ../ast/ReachingDefinitions.cpp
   ../ast/SoleStores.cpp
@@ -18,6 +19,9 @@ add_library(MemProfFrontend MODULE
   CallHints.cpp
   FrontendPlugin.cpp
   Origins.cpp
+  ShapeDrafts.cpp
+  ShapeFinder.cpp
+  ShapeNotes.cpp
   SizeAnalysis.cpp
   SizeFormula.cpp)
 target_link_libraries(MemProfFrontend PRIVATE

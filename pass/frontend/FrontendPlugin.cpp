@@ -10,6 +10,7 @@
 
 #include "ast/ClangCompat.h"
 #include "frontend/CallHints.h"
+#include "frontend/ShapeNotes.h"
 #include "support/Attributes.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -36,9 +37,10 @@ AnnotateAttr &hintsAttributeOf(Decl &Declaration) {
 
 class Annotator : public ASTConsumer, public ASTMutationListener {
 public:
-  Annotator(ASTContext &Context, const CodeGenOptions &Options)
-      : Context(Context),
-        ForVariables(Context, locatesMacroArguments(Options)) {}
+  explicit Annotator(CompilerInstance &Compiler)
+      : Compiler(Compiler), Context(Compiler.getASTContext()),
+        ForVariables(Context, locatesMacroArguments(Compiler.getCodeGenOpts())),
+        Shapes(Context) {}
 
   ASTMutationListener *GetASTMutationListener() override { return this; }
 
@@ -70,6 +72,8 @@ public:
     // What was learnt before all templates had their bodies may not hold.
     Unit Shared(Context, ForVariables.LocatesMacroArguments);
     for (FunctionDecl *Function : Reserved.takeVector()) {
+      if (const FunctionDecl *Definition = Function->getDefinition())
+        Shapes.noteStaticsIn(*Definition);
       FunctionBody *Body = Shared.Bodies.find(Function);
       if (!Body)
         continue;
@@ -80,6 +84,10 @@ public:
       for (FunctionDecl *Declaration : Function->redecls())
         hintsAttributeOf(*Declaration).setAnnotation(Context, Text);
     }
+    Shapes.noteBlockTypes(ForVariables.Types.described());
+    Shapes.noteBlockTypes(Shared.Types.described());
+    if (VarDecl *Carrier = Shapes.declareCarrier())
+      Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Carrier));
   }
 
 private:
@@ -89,10 +97,13 @@ private:
     if (Declaration.isInvalidDecl() || Declaration.isTemplated())
       return;
     if (auto *Function = dyn_cast<FunctionDecl>(&Declaration)) {
-      if (Function->doesThisDeclarationHaveABody() && mayBeEmitted(*Function))
+      if (Function->doesThisDeclarationHaveABody() && mayBeEmitted(*Function)) {
         reserve(*Function);
+        Shapes.noteStaticsIn(*Function);
+      }
     } else if (auto *Variable = dyn_cast<VarDecl>(&Declaration)) {
       annotate(*Variable);
+      Shapes.noteVariable(*Variable);
     } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(
                    Declaration)) {
       for (Decl *Member : cast<DeclContext>(Declaration).decls())
@@ -128,8 +139,10 @@ private:
                                                encodeAnnotation(Calls));
   }
 
+  CompilerInstance &Compiler;
   ASTContext &Context;
   Unit ForVariables;
+  ShapeNotes Shapes;
   llvm::SetVector<FunctionDecl *> Reserved;
 };
 
@@ -163,7 +176,7 @@ class HintAction : public PluginASTAction {
     Options.DebugColumnInfo = true;
     if (Compiler.getLangOpts().Sanitize.has(SanitizerKind::DataFlow))
       Options.DefaultFunctionAttrs.push_back(pass::DataFlowAttribute.str());
-    return std::make_unique<Annotator>(Compiler.getASTContext(), Options);
+    return std::make_unique<Annotator>(Compiler);
   }
 };
 

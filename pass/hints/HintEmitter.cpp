@@ -26,6 +26,7 @@ namespace mprof::pass {
 namespace {
 
 constexpr size_t WordBytes = sizeof(uint32_t);
+constexpr StringLiteral TypeSymbolPrefix = "__mprof_type.";
 
 /// Sanitizers must not pad or move what is reached by offset.
 void keepFromSanitizers(GlobalVariable &Data) {
@@ -35,7 +36,8 @@ void keepFromSanitizers(GlobalVariable &Data) {
 }
 
 GlobalVariable *emitType(Module &M, StringRef Encoded) {
-  const std::string Name = "__mprof_type." + utohexstr(xxh3_64bits(Encoded));
+  const std::string Name =
+      TypeSymbolPrefix.str() + utohexstr(xxh3_64bits(Encoded));
   if (GlobalVariable *Known = M.getNamedGlobal(Name))
     return Known;
   Constant *Bytes = ConstantDataArray::getString(M.getContext(), Encoded,
@@ -125,6 +127,14 @@ bool HintEmitter::namesType(const CallBase &Call) {
     if (hasTypedSize(Self->Marks.find(*At)))
       return true;
   return false;
+}
+
+StringRef encodedTypeIn(const GlobalVariable &Global) {
+  const auto *Bytes =
+      Global.getName().starts_with(TypeSymbolPrefix) && Global.hasInitializer()
+          ? dyn_cast<ConstantDataArray>(Global.getInitializer())
+          : nullptr;
+  return Bytes ? Bytes->getRawDataValues() : "";
 }
 
 } // namespace mprof::pass

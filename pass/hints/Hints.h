@@ -14,7 +14,9 @@ namespace llvm {
 class CallBase;
 class Constant;
 class DILocation;
+class GlobalVariable;
 class Module;
+class StringRef;
 class raw_ostream;
 } // namespace llvm
 
@@ -49,6 +51,9 @@ private:
   struct State;
   std::unique_ptr<State> Self;
 };
+
+/// Empty unless `Global` is a type that a HintEmitter has emitted.
+llvm::StringRef encodedTypeIn(const llvm::GlobalVariable &Global);
 
 } // namespace mprof::pass
 

@@ -19,13 +19,10 @@
 using namespace llvm;
 
 namespace mprof::pass {
-namespace {
 
 bool isForLinkTimeOptimisation(const Module &M) {
   return M.getModuleFlag("EnableSplitLTOUnit") || M.getModuleFlag("ThinLTO");
 }
-
-} // namespace
 
 /// One function's array. Entries are known by the index of their first word.
 class DescriptorEmitter::Table {

@@ -60,6 +60,9 @@ private:
   llvm::DenseMap<const llvm::DIFile *, llvm::Constant *> FileNames;
 };
 
+/// Whether the linker will optimise the module again.
+bool isForLinkTimeOptimisation(const llvm::Module &M);
+
 } // namespace mprof::pass
 
 #endif // MEMPROF_PASS_DESCRIPTORS_H

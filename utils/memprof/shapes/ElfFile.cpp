@@ -13,9 +13,6 @@
 namespace mprof {
 namespace {
 
-/// Many symbols can share one long name, so a longer one is left out.
-constexpr size_t MaxSymbolLength = 4096;
-
 /// Opening a pipe or a device could block, or have an effect.
 std::string regularFileAt(const std::string &Path) {
   struct stat Status = {};
@@ -27,8 +24,8 @@ std::string regularFileAt(const std::string &Path) {
 }
 
 std::string_view nameInTable(std::string_view Table, uint64_t Offset) {
-  const std::string_view Rest =
-      Table.substr(std::min<uint64_t>(Offset, Table.size()), MaxSymbolLength);
+  const std::string_view Rest = Table.substr(
+      std::min<uint64_t>(Offset, Table.size()), ElfFile::MaxSymbolLength);
   const size_t End = Rest.find('\0');
   return End == std::string_view::npos ? "" : Rest.substr(0, End);
 }
@@ -147,7 +144,8 @@ std::vector<DataSymbol> ElfFile::dataSymbols() const {
     const std::string_view Name = nameInTable(Names, Symbol.st_name);
     if (!Name.empty())
       Found.push_back({std::string(Name), Symbol.st_value, Symbol.st_size,
-                       Kind == STT_TLS});
+                       Kind == STT_TLS,
+                       ELF64_ST_BIND(Symbol.st_info) == STB_LOCAL});
   }
   return Found;
 }

@@ -19,11 +19,14 @@ struct DataSymbol {
   std::string Name;
   uint64_t Value = 0; ///< An address in the file, or an offset in PT_TLS.
   uint64_t Size = 0;
-  bool IsThreadLocal = false;
+  bool IsThreadLocal = false, IsLocal = false;
 };
 
 class ElfFile {
 public:
+  /// Many symbols can share one long name, so a longer one is left out.
+  static constexpr size_t MaxSymbolLength = 4096;
+
   explicit ElfFile(const std::string &Path);
 
   /// Empty if it has none.

@@ -23,67 +23,13 @@
 #ifndef MEMPROF_TOOL_SHAPES_SHAPE_H
 #define MEMPROF_TOOL_SHAPES_SHAPE_H
 
-#include <cstdint>
-#include <optional>
-#include <string_view>
-#include <vector>
+#include "memprof/shape_format.h"
 
 namespace mprof {
 
 struct Shape;
 
-enum class PartKind : uint8_t {
-  Embedded, ///< A base, or a member with a shape of its own.
-  /// The pointer by which a container, a string or a smart pointer owns. Those
-  /// of one container form no cycle: a node's `next` is one, and `prev` is not.
-  Owner,
-  Pointer, ///< A raw pointer or a reference.
-  /// Keeps a block alive and says nothing of who owns it: a container's way
-  /// back or second way to a node, an iterator, or a `weak_ptr`.
-  Link,
-};
-
-/// How an Owner says how much of its block is in use.
-enum class Usage : uint8_t {
-  Unknown,
-  /// The word at `UsedAt` points to the end of the elements, and the next word
-  /// to the end of the block, as in a vector.
-  EndPointers,
-  /// The word at `UsedAt` counts units of `UnitBytes`, and one more ends them,
-  /// as in a string.
-  Length,
-};
-
-/// The part exists while `(the byte at Offset) & Mask` is `Value`, as in an
-/// `optional` or a `variant`.
-struct Guard {
-  uint64_t Offset = 0;
-  uint8_t Mask = 0, Value = 0;
-};
-
-/// All offsets count from the start of the Shape that has the part.
-struct Part {
-  PartKind Kind = PartKind::Pointer;
-  uint64_t Offset = 0; ///< Unaligned in a packed struct.
-  /// An array's length. Zero: it goes on to the end of the block or variable,
-  /// or where the shape repeats, to the end of the shape.
-  uint64_t Count = 1;
-  /// `Class::member`. Empty for a base, and for the insides of a container.
-  std::string_view Step;
-  /// Never null for Embedded. Otherwise what the pointer points to, if that has
-  /// a known shape.
-  const Shape *Of = nullptr;
-  std::optional<Guard> When;
-  Usage Used = Usage::Unknown;
-  uint32_t UnitBytes = 1;
-  uint64_t UsedAt = 0;
-  /// An Owner in a ring, as a list node's `next`. It owns only if it points to
-  /// the start of a block like its own. The last one leads back: it is a Link.
-  bool IsInRing = false;
-  /// It adds nothing if the word before it points into the same block, as the
-  /// two of a `shared_ptr` do after `make_shared`.
-  bool IsTwin = false;
-};
+using Part = BasicPart<std::string_view, const Shape *>;
 
 /// No shape embeds itself, at any depth, and embedding is at most 64 deep.
 /// Parts start within `Size`, or at it if their `Count` is zero.

@@ -2,11 +2,13 @@
 
 #include "shapes/ShapeCatalog.h"
 
-#include "shapes/ElfFile.h"
+#include "shapes/ShapeTable.h"
 #include "shapes/VariableNames.h"
+#include "shapes/VariableRecords.h"
 #include "text/Failure.h"
 
 #include <algorithm>
+#include <mutex>
 
 namespace mprof {
 namespace {
@@ -28,50 +30,88 @@ void keepDisjointVariables(std::vector<Variable> &Variables) {
 } // namespace
 
 struct ShapeCatalog::Contents {
-  ModuleVariables read(const LoadedModule &Module);
+  /// Runs `Step` on the module's file. Warns and returns false if that fails.
+  bool withFileOf(const LoadedModule &Module,
+                  llvm::function_ref<void(const ElfFile &)> Step);
+  void readRecords(uint32_t Module, const ElfFile &File);
+  void readVariables(uint32_t Module, uint64_t Bias, const ElfFile &File);
 
+  std::deque<std::string> Sections;
+  VariableRecords Records;
+  std::mutex ShapesLock;
+  ShapeTable Shapes;
   std::vector<ModuleVariables> Variables;
   std::vector<std::string> Warnings;
   Demangler Names;
 };
 
-ModuleVariables ShapeCatalog::Contents::read(const LoadedModule &Module) {
-  const ElfFile File(Module.Path);
-  if (!Module.BuildId.empty() && File.buildId() != Module.BuildId)
-    throw Failure(Module.Path, "not the build that the process loaded");
-  ModuleVariables Found;
-  for (const DataSymbol &Symbol : File.dataSymbols()) {
-    const uint64_t Start =
-        Symbol.Value + (Symbol.IsThreadLocal ? 0 : Module.Bias);
+bool ShapeCatalog::Contents::withFileOf(
+    const LoadedModule &Module,
+    llvm::function_ref<void(const ElfFile &)> Step) {
+  // The kernel's own module has no file.
+  if (Module.Path.empty())
+    return false;
+  try {
+    const ElfFile File(Module.Path);
+    if (!Module.BuildId.empty() && File.buildId() != Module.BuildId)
+      throw Failure(Module.Path, "not the build that the process loaded");
+    Step(File);
+    return true;
+  } catch (const Failure &Why) {
+    Warnings.push_back("the variables and members of " + Module.Name +
+                       " have no names: " + Why.what());
+    return false;
+  }
+}
+
+void ShapeCatalog::Contents::readRecords(uint32_t Module, const ElfFile &File) {
+  for (const Elf64_Shdr &Section : File.sectionsNamed(shapes::RecordSection))
+    shapes::forEachRecord(Sections.emplace_back(File.contentsOf(Section)),
+                          [&](std::string_view Record) {
+                            Shapes.add(Record);
+                            Records.add(Module, Record);
+                          });
+}
+
+void ShapeCatalog::Contents::readVariables(uint32_t Module, uint64_t Bias,
+                                           const ElfFile &File) {
+  ModuleVariables &Found = Variables[Module];
+  for (const DescribedSymbol &Symbol : Records.variablesIn(Module, File)) {
+    const uint64_t Start = Symbol.Value + (Symbol.IsThreadLocal ? 0 : Bias);
     std::string Name = variableNameOf(Symbol.Name, Names);
     if (!Name.empty() && Start + Symbol.Size > Start)
       (Symbol.IsThreadLocal ? Found.ThreadLocals : Found.Globals)
-          .push_back({{Start, Start + Symbol.Size}, std::move(Name)});
+          .push_back(
+              {{Start, Start + Symbol.Size},
+               std::move(Name),
+               Symbol.Record ? Shapes.ofVariable(*Symbol.Record) : nullptr});
   }
   keepDisjointVariables(Found.Globals);
   keepDisjointVariables(Found.ThreadLocals);
-  return Found;
 }
 
 ShapeCatalog::ShapeCatalog(std::span<const LoadedModule> Modules)
     : Read(std::make_unique<Contents>()) {
-  for (const LoadedModule &Module : Modules) {
-    ModuleVariables &Variables = Read->Variables.emplace_back();
-    // The kernel's own module has no file.
-    if (Module.Path.empty())
-      continue;
-    try {
-      Variables = Read->read(Module);
-    } catch (const Failure &Why) {
-      Read->Warnings.push_back("the variables and members of " + Module.Name +
-                               " have no names: " + Why.what());
-    }
-  }
+  // One module may complete another's shapes, so all records come first.
+  std::vector<uint32_t> Readable;
+  for (uint32_t Index = 0; Index < Modules.size(); ++Index)
+    if (Read->withFileOf(Modules[Index], [&](const ElfFile &File) {
+          Read->readRecords(Index, File);
+        }))
+      Readable.push_back(Index);
+  Read->Variables.resize(Modules.size());
+  for (const uint32_t Index : Readable)
+    Read->withFileOf(Modules[Index], [&](const ElfFile &File) {
+      Read->readVariables(Index, Modules[Index].Bias, File);
+    });
 }
 
 ShapeCatalog::~ShapeCatalog() = default;
 
-const Shape *ShapeCatalog::shapeOf(const Type &) const { return nullptr; }
+const Shape *ShapeCatalog::shapeOf(const Type &OfBlock) const {
+  const std::scoped_lock Held(Read->ShapesLock);
+  return Read->Shapes.ofBlock(OfBlock.Name, OfBlock.Size);
+}
 
 const ModuleVariables &ShapeCatalog::variablesOf(uint32_t Module) const {
   return Read->Variables.at(Module);
