@@ -96,7 +96,7 @@ int main(void) {
   roots.anonymous = RAW(12);
   roots.only = RAW(13);
   roots.text = RAW(14);
-  roots.either.pair.second = RAW(15);
+  roots.either.pair.first = RAW(15);
   roots.unnamed.member = RAW(17);
   roots.flexible = calloc(1, sizeof(struct Flexible) + 3 * sizeof(struct Pair));
   roots.flexible->pairs[2].second = RAW(18);
