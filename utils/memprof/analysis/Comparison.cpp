@@ -14,26 +14,6 @@
 namespace mprof {
 namespace {
 
-/// Drops what an unrelated edit changes: the place in `(lambda at a.cpp:3:9)`
-/// and the number in `$_2`.
-std::string withoutPositions(llvm::StringRef Name) {
-  std::string Result;
-  while (!Name.empty()) {
-    if (Name.consume_front(" at ")) {
-      const llvm::StringRef Place = Name.take_front(Name.find(')'));
-      Name = Name.drop_front(Place.size());
-      Result += Place.rtrim(":0123456789").substr(Place.rfind('/') + 1);
-    } else if (Name.consume_front("$_")) {
-      Name = Name.drop_while(llvm::isDigit);
-      Result += "$_";
-    } else {
-      Result += Name.front();
-      Name = Name.drop_front();
-    }
-  }
-  return Result;
-}
-
 class Matcher {
 public:
   explicit Matcher(Metric M) : M(M) {}
@@ -119,6 +99,25 @@ private:
 };
 
 } // namespace
+
+std::string withoutPositions(std::string_view Whole) {
+  llvm::StringRef Name = Whole;
+  std::string Result;
+  while (!Name.empty()) {
+    if (Name.consume_front(" at ")) {
+      const llvm::StringRef Place = Name.take_front(Name.find(')'));
+      Name = Name.drop_front(Place.size());
+      Result += Place.rtrim(":0123456789").substr(Place.rfind('/') + 1);
+    } else if (Name.consume_front("$_")) {
+      Name = Name.drop_while(llvm::isDigit);
+      Result += "$_";
+    } else {
+      Result += Name.front();
+      Name = Name.drop_front();
+    }
+  }
+  return Result;
+}
 
 Comparison compare(const Selection &Old, const Selection &New, Metric M) {
   Matcher Match(M);

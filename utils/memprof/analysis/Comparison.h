@@ -33,6 +33,10 @@ struct Comparison {
   std::vector<Change> Stacks; ///< One for each type that a stack allocates.
 };
 
+/// Drops what an unrelated edit changes: the place in `(lambda at a.cpp:3:9)`
+/// and the number in `$_2`.
+std::string withoutPositions(std::string_view Whole);
+
 Comparison compare(const Selection &Old, const Selection &New, Metric M);
 
 } // namespace mprof

@@ -25,9 +25,7 @@ OwnerTree::OwnerTree(const HoldingSelection &Chosen) {
     for (PlaceId Id = 1; Id < In->Places.size(); ++Id)
       OwnerOf[Id] =
           childOf(OwnerOf[In->Places[Id].Parent], In->Places[Id].Step);
-    for (const Holding &H : In->Holdings)
-      if (Chosen.includes(H))
-        add(OwnerOf[H.Place], Chosen.selection().typeOf(keyOf(H)), H);
+    addHoldings(Chosen, *In, OwnerOf);
   }
   finish();
 }
@@ -55,6 +53,13 @@ void OwnerTree::add(OwnerId Id, TypeId Type, const Holding &H) {
   if (Node.Types.empty() || Node.Types.back().Type != Type)
     Node.Types.push_back({Type, {}});
   Node.Types.back().Sum += H;
+}
+
+void OwnerTree::addHoldings(const HoldingSelection &Chosen, const Scan &In,
+                            const std::vector<OwnerId> &OwnerOf) {
+  for (const Holding &H : In.Holdings)
+    if (Chosen.includes(H))
+      add(OwnerOf[H.Place], Chosen.selection().typeOf(keyOf(H)), H);
 }
 
 void OwnerTree::finish() {

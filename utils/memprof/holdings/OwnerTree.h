@@ -54,6 +54,9 @@ public:
   /// Adds it if need be. With an empty step, it is `Parent` itself.
   OwnerId childOf(OwnerId Parent, std::string_view Step);
   void add(OwnerId Id, TypeId Type, const Holding &H);
+  /// Adds what is chosen of one scan, given an owner for each of its places.
+  void addHoldings(const HoldingSelection &Chosen, const Scan &In,
+                   const std::vector<OwnerId> &OwnerOf);
   /// Works out the totals and the children.
   void finish();
 

@@ -154,6 +154,32 @@ std::string shortFunctionName(std::string_view Demangled) {
   return Name.empty() ? Whole : Name;
 }
 
+std::string withoutArguments(std::string_view Name) {
+  std::string Short;
+  for (std::string_view Rest = Name; !Rest.empty();)
+    if (Rest.front() != '<' || Short.empty() || !isWordCharacter(Short.back()))
+      Short += takeToken(Rest);
+    else if (!skipBrackets(Rest))
+      return std::string(Name);
+  return Short;
+}
+
+std::string withoutScopes(std::string Name, size_t Kept) {
+  for (size_t End = Name.size(), At = 0;
+       End != 0 && (At = Name.rfind("::", End - 1)) != std::string::npos;) {
+    End = At;
+    if (Kept != 0) {
+      --Kept;
+      continue;
+    }
+    while (End != 0 && isWordCharacter(Name[End - 1]))
+      --End;
+    if (End != At)
+      Name.erase(End, At + 2 - End);
+  }
+  return Name;
+}
+
 std::vector<std::string_view>
 shortestEnds(const std::vector<std::string_view> &Paths) {
   // Sorted by their ends, the path most like each one is next to it.

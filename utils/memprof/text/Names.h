@@ -23,6 +23,12 @@ std::string readableName(const Field &F);
 /// `ns::Box::put` for `ns::Box<int>::put<long>(long) const`.
 std::string shortFunctionName(std::string_view Demangled);
 
+/// `std::map node` for `std::map<int, Trade> node`.
+std::string withoutArguments(std::string_view Name);
+
+/// `Box::items` for `a::b::Box::items`, if one scope is `Kept`.
+std::string withoutScopes(std::string Name, size_t Kept);
+
 /// For each path, its shortest end that no other of them has: `util.c`, or
 /// `net/util.c` where there is a `db/util.c` too. The paths are distinct.
 std::vector<std::string_view>

@@ -70,6 +70,14 @@ bool isCapableTerminal(int Descriptor) {
   return isatty(Descriptor) && environment("TERM") != "dumb";
 }
 
+bool isUnicodeLocale() {
+  for (const char *Variable : {"LC_ALL", "LC_CTYPE", "LANG"})
+    if (const llvm::StringRef Locale = environment(Variable); !Locale.empty())
+      return Locale.contains_insensitive("utf-8") ||
+             Locale.contains_insensitive("utf8");
+  return false;
+}
+
 size_t terminalHeight(int Descriptor) { return windowOf(Descriptor).ws_row; }
 
 Terminal::Terminal(llvm::raw_ostream &Out, int Descriptor,
@@ -149,6 +157,17 @@ void Terminal::pair(std::string_view Left, Style LeftLook,
   write(First, LeftLook);
   Out.indent(Gap);
   write(elide(Second, Width - Used), RightLook);
+  endLine();
+}
+
+void Terminal::pieces(const std::vector<TextPiece> &Pieces) {
+  size_t Spaces = 0;
+  for (const TextPiece &Piece : Pieces) {
+    Spaces += Piece.SpacesBefore;
+    if (!Piece.Text.empty())
+      Out.indent(std::exchange(Spaces, 0));
+    write(printable(Piece.Text), Piece.Look);
+  }
   endLine();
 }
 

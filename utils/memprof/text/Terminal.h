@@ -44,6 +44,12 @@ struct Table {
   size_t Indent = 2;
 };
 
+struct TextPiece {
+  size_t SpacesBefore = 0;
+  std::string Text;
+  Style Look = Style::Plain;
+};
+
 struct TerminalOptions {
   std::optional<size_t> Width; ///< Zero: no limit. None: the terminal's.
   std::optional<bool> Colour;
@@ -69,6 +75,10 @@ public:
   void pair(std::string_view Left, Style LeftLook, std::string_view Right,
             Style RightLook, size_t Indent);
   void table(Table T);
+  /// One line that the caller has fitted to `width`.
+  void pieces(const std::vector<TextPiece> &Pieces);
+
+  size_t width() const { return Width; }
 
 private:
   void write(std::string_view Text, Style Look);
@@ -83,6 +93,8 @@ private:
 
 /// Whether the descriptor is a terminal that knows escape sequences.
 bool isCapableTerminal(int Descriptor);
+/// Whether the user's locale has characters to draw lines with.
+bool isUnicodeLocale();
 /// Zero if unknown.
 size_t terminalHeight(int Descriptor);
 
