@@ -94,9 +94,9 @@ void Command::list(const Option &O, Words &Into) {
   });
 }
 
-void Command::positional(const char *Name, std::string &Into,
-                         const char *Help) {
-  App.add_option(Name, Into, Help)->required();
+void Command::positional(const char *Name, std::string &Into, const char *Help,
+                         bool IsRequired) {
+  App.add_option(Name, Into, Help)->required(IsRequired);
 }
 
 void Command::positional(const char *Name, Words &Into, const char *Help) {

@@ -49,7 +49,8 @@ public:
   void choice(Option O, const std::vector<std::string_view> &Names,
               const std::function<void(size_t)> &Set);
   void list(const Option &O, Words &Into);
-  void positional(const char *Name, std::string &Into, const char *Help);
+  void positional(const char *Name, std::string &Into, const char *Help,
+                  bool IsRequired = true);
   void positional(const char *Name, Words &Into, const char *Help);
 
   template <class Text> void text(const Option &O, Text &Into) {

@@ -1,10 +1,9 @@
 //===- Main.cpp - The command line of `memprof` ---------------------------===//
 
-#include "ArgumentParser.h"
-#include "commands/Commands.h"
+#include "CommonOptions.h"
+#include "Questions.h"
 #include "html/Page.h"
 #include "text/Note.h"
-#include "text/Units.h"
 
 #include "memprof/options.h"
 
@@ -13,89 +12,6 @@
 using namespace mprof;
 
 namespace {
-
-template <class Number>
-void addSize(Command &C, const char *Names, Number &Into, const char *Help) {
-  C.number({Names, "SIZE", Help}, Into, parseBytes,
-           "a size such as 4096 or 64M");
-}
-
-template <class Number>
-void addCount(Command &C, const char *Names, Number &Into, const char *Help) {
-  C.number({Names, "N", Help}, Into, parseCount, "a whole number");
-}
-
-/// `Last` is the last of the metrics that make sense here.
-template <class Chosen>
-void addMetric(Command &C, const char *Names, Chosen &Into, Metric Last,
-               const char *Help) {
-  std::vector<std::string_view> Choices;
-  for (const MetricInfo &Info : Metrics)
-    if (Info.Metric <= Last)
-      Choices.push_back(Info.Name);
-  C.choice({Names, "METRIC", Help}, Choices,
-           [&Into](size_t At) { Into = Metrics[At].Metric; });
-}
-
-void addFiles(Command &C, Paths &Into) {
-  C.positional("FILE", Into,
-               "Profiles, or folders of them; several are merged");
-}
-
-void addQuery(Command &C, Query &Q) {
-  SelectionOptions &Select = Q.Select;
-  C.group("Which blocks");
-  C.list({"-t,--type", "GLOB", "Only those of such a type"}, Select.Types);
-  C.list({"-f,--function", "GLOB",
-          "Only those with such a function in their stack"},
-         Select.Functions);
-  C.list({"--label", "KEY=GLOB", "Only those with such a label"},
-         Select.Labels);
-  C.text({"--allocator", "NAME",
-          "An arena's, a pool's or mmap's, in place of the heap's"},
-         Select.Allocator);
-  C.flag("--group-nodes", Select.GroupNodes,
-         "Count a container's node as the type that it holds");
-
-  DisplayOptions &Display = Q.Display;
-  C.group("Output");
-  addCount(C, "-n,--top", Display.Top, "Rows in each list; 0 for all");
-  addCount(C, "--depth", Display.Depth,
-           "Frames in each stack; 0 for all (default: 8)");
-  C.flag("--all-frames", Select.AllFrames,
-         "Show every frame, those of libraries too");
-  C.list({"--fold", "GLOB", "Fold such functions or files away too"},
-         Select.Folds);
-  C.flag("--full-names", Display.FullNames,
-         "Canonical types, parameters and whole paths");
-  addCount(C, "--width", Display.Width, "Columns to fit; 0 for no limit");
-  C.choice({"--color", "WHEN", "When to use colour (default: auto)"},
-           {"auto", "always", "never"}, [&Display](size_t At) {
-             Display.Colour = At == 0 ? std::nullopt : std::optional(At == 1);
-           });
-  C.flag("--json", Display.Json, "Print JSON");
-}
-
-void addScanName(Command &C, std::string &Into) {
-  C.text({"--scan", "NAME", "Which scan (default: each process's latest)"},
-         Into);
-}
-
-void addSuppressions(Command &C, Paths &Into) {
-  C.list(
-      {"--suppressions", "FILE", "Leaks to excuse, in LeakSanitizer's format"},
-      Into);
-}
-
-void addReportOptions(Command &C, ReportOptions &O) {
-  C.choice({"-b,--by", "KEY", "What to group by (default: an overview)"},
-           {DimensionNames.begin(), DimensionNames.end()},
-           [&O](size_t At) { O.By.push_back(static_cast<Dimension>(At)); });
-  addMetric(C, "-s,--sort", O.Order, Metric::Lifetime,
-            "What to rank by (default: peak)");
-  C.flag("--layout", O.Layouts, "Show each listed type's fields and padding");
-  addQuery(C, O);
-}
 
 std::string describeVariables() {
   constexpr size_t HelpColumn = 26;
@@ -115,6 +31,7 @@ void addRun(ArgumentParser &Parser, RunOptions &O) {
   Command C = Parser.add(
       "run", "Run a program, then report on it and its children",
       "  memprof run -- ./app input.txt\n"
+      "  memprof run --scan peak --scan exit -- ./app\n"
       "  memprof run --sample 512k --sort live -- python3 uses_extension.py",
       [&O] { return runProgram(O); }, &O.Command);
   C.text({"-o,--output", "PATH",
@@ -131,49 +48,6 @@ void addRun(ArgumentParser &Parser, RunOptions &O) {
   C.flag("--wait", O.Waits, "Wait for what it leaves running, as a daemon");
   C.addToFooter(describeVariables());
   addReportOptions(C, O);
-}
-
-void addReport(ArgumentParser &Parser, Paths &Files, ReportOptions &O) {
-  Command C = Parser.add(
-      "report", "Show what owns the peak, what leaked or what churns",
-      "  memprof report app.mprof\n"
-      "  memprof report app.mprof --sort live --by stack\n"
-      "  memprof report app.mprof --type 'geo::*' --sort calls",
-      [&] { return runReport(Files, O); });
-  addFiles(C, Files);
-  addScanName(C, O.Select.Scan);
-  addReportOptions(C, O);
-}
-
-void addOwners(ArgumentParser &Parser, Paths &Files, Query &O) {
-  Command C = Parser.add("owners", "Show which variables and members hold it",
-                         "  memprof owners app.mprof\n"
-                         "  memprof owners app.mprof --scan peak --type Edge",
-                         [&] { return runOwners(Files, O); });
-  addFiles(C, Files);
-  addScanName(C, O.Select.Scan);
-  addQuery(C, O);
-}
-
-void addLeaks(ArgumentParser &Parser, Paths &Files, LeaksOptions &O) {
-  Command C = Parser.add("leaks", "List lost blocks, and exit with 1 if any",
-                         "  memprof leaks app.mprof\n"
-                         "  memprof leaks app.mprof --suppressions lsan.supp",
-                         [&] { return runLeaks(Files, O); });
-  addFiles(C, Files);
-  addScanName(C, O.Select.Scan);
-  addSuppressions(C, O.Suppressions);
-  addQuery(C, O);
-}
-
-void addRss(ArgumentParser &Parser, Paths &Files, Query &O) {
-  Command C = Parser.add("rss", "Account for the resident set, part by part",
-                         "  memprof scan $(pidof server) -o now.mprof\n"
-                         "  memprof rss now.mprof",
-                         [&] { return runRss(Files, O); });
-  addFiles(C, Files);
-  addScanName(C, O.Select.Scan);
-  addQuery(C, O);
 }
 
 void addScan(ArgumentParser &Parser, ScanOptions &O) {
@@ -235,55 +109,6 @@ void addTop(ArgumentParser &Parser, TopOptions &O) {
   addQuery(C, O);
 }
 
-void addAdvise(ArgumentParser &Parser, Paths &Files, Query &O) {
-  Command C =
-      Parser.add("advise", "List fixes, by the bytes or calls that they save",
-                 "  memprof advise app.mprof\n"
-                 "  memprof advise app.mprof --function 'parse*' --top 20",
-                 [&] { return runAdvise(Files, O); });
-  addFiles(C, Files);
-  addScanName(C, O.Select.Scan);
-  addQuery(C, O);
-}
-
-void addDiff(ArgumentParser &Parser, DiffOptions &O) {
-  Command C = Parser.add(
-      "diff", "Compare two profiles by type and by stack",
-      "  memprof diff old.mprof new.mprof\n"
-      "  memprof diff old.mprof new.mprof --metric calls --max-growth 5%",
-      [&O] { return runDiff(O); });
-  C.positional("OLD", O.Old, "The profile from before, or a folder of them");
-  C.positional("NEW", O.New, "The one from after");
-  addMetric(C, "-m,--metric", O.Metric, Metric::Temporaries,
-            "What to compare (default: peak; live for one process)");
-  C.text({"--max-growth", "LIMIT",
-          "Exit with 1 if the total grew by more: 5% or 1M"},
-         O.MaxGrowth);
-  addQuery(C, O);
-}
-
-void addCheck(ArgumentParser &Parser, Paths &Files, CheckOptions &O) {
-  Command C = Parser.add(
-      "check", "Exit with 1 if a profile is over a budget",
-      "  memprof check app.mprof --max-peak 64M\n"
-      "  memprof check app.mprof --max-lost 0 --suppressions lsan.supp\n"
-      "  memprof check app.mprof --type 'ast::*' --per-type --max-calls 10k",
-      [&] { return runCheck(Files, O); });
-  addFiles(C, Files);
-  addSize(C, "--max-peak", O.MaxPeak,
-          "Limit on the bytes held at their allocator's peak");
-  addSize(C, "--max-live", O.MaxLive, "Limit on live bytes");
-  addSize(C, "--max-lost", O.MaxLost, "Limit on lost bytes; 0 finds leaks");
-  addSize(C, "--max-bytes", O.MaxBytes, "Limit on the bytes ever allocated");
-  addCount(C, "--max-calls", O.MaxCalls, "Limit on the blocks ever allocated");
-  C.flag("--per-type", O.PerType, "Hold each type to the limits on its own");
-  addSuppressions(C, O.Suppressions);
-  addScanName(C, O.Select.Scan);
-  C.flag("--count-pools", O.CountPools,
-         "Count what the standard libraries keep as live");
-  addQuery(C, O);
-}
-
 void addMerge(ArgumentParser &Parser, ConvertOptions &O) {
   Command C =
       Parser.add("merge", "Sum the profiles of many processes into one",
@@ -319,6 +144,9 @@ void addExport(ArgumentParser &Parser, ConvertOptions &O) {
   C.text({"--allocator", "NAME",
           "An arena, a pool or mmap, not the heap (not json, typed)"},
          O.AllocatorName);
+  C.flag("--owners", O.UsesOwners,
+         "A scan's paths in place of stacks (pprof, folded)");
+  addScanName(C, O.Scan);
 }
 
 void addHtml(ArgumentParser &Parser, ConvertOptions &O) {
@@ -356,7 +184,8 @@ int run(Words Arguments) {
       "  memprof run -- ./app\n\n"
       "`memprof COMMAND --help` gives a command's options. The exit status is "
       "0 on\n"
-      "success, 1 when a limit is exceeded, and 2 on bad usage or a bad file.");
+      "success, 1 on a leak or over a limit, and 2 on bad usage or a bad "
+      "file.");
   addRun(Parser, Run);
   addReport(Parser, Files, Report);
   addOwners(Parser, Files, Question);

@@ -103,9 +103,10 @@ bool peakedWithHeap(const Profile &P, std::span<const AllocatorId> Allocators) {
   });
 }
 
-Selection::Selection(const Profile &P, const SelectionOptions &Options)
+Selection::Selection(const Profile &P, const SelectionOptions &Options,
+                     std::span<const Record> All)
     : P(P), Options(Options), Allocators(findAllocators(P, Options.Allocator)) {
-  for (const Record &R : P.Records)
+  for (const Record &R : All)
     if (includes(R))
       Records.push_back(&R);
   Total = sumOf(Records);

@@ -42,7 +42,11 @@ bool peakedWithHeap(const Profile &P, std::span<const AllocatorId> Allocators);
 /// Some of a profile's records, and the way that the user wants them seen.
 class Selection {
 public:
-  Selection(const Profile &P, const SelectionOptions &Options);
+  Selection(const Profile &P, const SelectionOptions &Options)
+      : Selection(P, Options, P.Records) {}
+  /// Chooses among `All`, in place of the profile's own records.
+  Selection(const Profile &P, const SelectionOptions &Options,
+            std::span<const Record> All);
 
   const Profile &profile() const { return P; }
   const SelectionOptions &options() const { return Options; }

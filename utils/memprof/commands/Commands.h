@@ -26,7 +26,8 @@ struct Query {
 };
 
 struct ReportOptions : Query {
-  std::vector<Dimension> By; ///< None: an overview.
+  std::vector<Dimension> By;
+  bool ByMember = false; ///< With none of either: an overview.
   Metric Order = Metric::Peak;
   bool Layouts = false;
 
@@ -35,11 +36,15 @@ struct ReportOptions : Query {
   }
 };
 int runReport(const Paths &Files, const ReportOptions &Options);
+/// `Files` are those of `P`, for the commands that the report suggests.
 void printReport(const Profile &P, const ReportOptions &Options,
-                 llvm::raw_ostream &Out, int Descriptor);
+                 llvm::raw_ostream &Out, int Descriptor,
+                 const Paths &Files = {});
 
 struct DiffOptions : Query {
-  std::string Old, New;
+  std::string Old, New; ///< With `OldScan`, `New` may be empty for the same.
+  /// If there is one, all figures are those of it and of the chosen scan.
+  std::string OldScan;
   /// None: live bytes for two moments of one process, or else the peak.
   std::optional<mprof::Metric> Metric;
   std::optional<std::string> MaxGrowth; ///< A percentage or an amount.
@@ -88,6 +93,8 @@ struct ConvertOptions : ExportOptions {
   std::string Output = "-";
   const ExportFormat *Format = nullptr;
   std::string AllocatorName = "heap";
+  bool UsesOwners = false; ///< A scan's paths stand in for the stacks.
+  std::string Scan;
 };
 int runExport(const ExportFormat &Format, const ConvertOptions &Options);
 int runMerge(const ConvertOptions &Options);

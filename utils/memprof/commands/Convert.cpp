@@ -1,10 +1,11 @@
 //===- Convert.cpp - Turns profiles into another file ---------------------===//
 
-#include "commands/Inputs.h"
 #include "commands/Commands.h"
-#include "printing/Printer.h"
+#include "commands/Inputs.h"
 #include "file/Output.h"
 #include "file/Writer.h"
+#include "holdings/HoldingSelection.h"
+#include "printing/Printer.h"
 #include "text/Failure.h"
 #include "text/Note.h"
 #include "text/Units.h"
@@ -63,12 +64,40 @@ void noteCaveats(const Profile &P, std::span<const AllocatorId> Shown = {}) {
     printNote((C.IsWarning ? "warning: " : "note: ") + C.Text);
 }
 
+void exportOwners(const ExportFormat &Format, const ConvertOptions &Options) {
+  if (!Format.WriteOwners)
+    throw Failure("--owners", "only the formats pprof and folded have it");
+  if (Options.Metric == Metric::Temporaries)
+    throw Failure("--metric", "a scan has no temporaries");
+  const Profile P = loadProfiles(Options.Files);
+  SelectionOptions Select;
+  Select.Allocator = Options.AllocatorName;
+  const Selection S(P, Select);
+  const HoldingSelection Chosen(S, Options.Scan);
+  Chosen.requireMade();
+  writeOutput(Options.Output, [&](llvm::raw_ostream &Out) {
+    Format.WriteOwners(Chosen, Options, Out);
+  });
+  noteCaveats(P);
+  for (const std::string &Warning : Chosen.warnings())
+    printNote("warning: " + Warning);
+  for (const std::string &Note : Chosen.notes())
+    printNote("note: " + Note);
+}
+
 } // namespace
 
 int runExport(const ExportFormat &Format, const ConvertOptions &Options) {
   if (Format.IsBinary)
     refuseTerminal(Options);
   refuseToReplaceProfile(Options.Output);
+  if (Options.UsesOwners) {
+    exportOwners(Format, Options);
+    return Success;
+  }
+  if (!Options.Scan.empty())
+    throw Failure("--scan",
+                  "it chooses the scan for --owners, so pass that too");
 
   Profile P = loadProfiles(Options.Files);
   ExportOptions Chosen = Options;

@@ -1,11 +1,12 @@
 //===- Diff.cpp - What a change did ---------------------------------------===//
 
 #include "analysis/Comparison.h"
+#include "commands/Commands.h"
 #include "commands/Gate.h"
 #include "commands/Inputs.h"
-#include "commands/Commands.h"
-#include "printing/Printer.h"
 #include "export/JsonParts.h"
+#include "holdings/Members.h"
+#include "printing/PrintOwners.h"
 #include "text/Failure.h"
 #include "text/Note.h"
 #include "text/Units.h"
@@ -88,12 +89,34 @@ Metric defaultMetric(const RunInfo &Old, const RunInfo &New) {
   return Metric::Peak;
 }
 
+/// What stands in for a side's records when two scans are compared.
+std::vector<Record> heldIn(const Profile &P, const std::string &ScanName,
+                           const DiffOptions &Options) {
+  return Options.OldScan.empty() ? std::vector<Record>()
+                                 : recordsOf(findScans(P, ScanName));
+}
+
+HoldingSelection chooseScans(const Selection &S, const std::string &Name,
+                             const std::string &File, bool IsRequired) try {
+  HoldingSelection Chosen(S, Name);
+  if (IsRequired)
+    Chosen.requireMade();
+  return Chosen;
+} catch (const Failure &Problem) {
+  throw Failure(File, Problem.what());
+}
+
 class Diff {
 public:
   Diff(const Profile &Before, const Profile &After, const DiffOptions &Options,
        Metric M, const std::optional<GrowthLimit> &Limit)
-      : Options(Options), Limit(Limit), M(M), Old(Before, Options.Select),
-        New(After, Options.Select), Changes(compare(Old, New, M)) {
+      : Options(Options), Limit(Limit), M(M),
+        OldHeld(heldIn(Before, Options.OldScan, Options)),
+        NewHeld(heldIn(After, Options.Select.Scan, Options)),
+        Old(Before, Options.Select, isOfScans() ? OldHeld : Before.Records),
+        New(After, Options.Select, isOfScans() ? NewHeld : After.Records),
+        Changes(compare(Old, New, M)) {
+    compareScans();
     for (const std::string &Miss : New.misses())
       if (std::ranges::count(Old.misses(), Miss) != 0)
         printNote("warning: " + Miss);
@@ -110,10 +133,18 @@ public:
   void print(Terminal &Term) const {
     Printers Print = {{Term, Old, Options.Display},
                       {Term, New, Options.Display}};
-    Print.Old.printCaveats(Options.Old + ": ");
+    if (&Old.profile() != &New.profile())
+      Print.Old.printCaveats(Options.Old + ": ");
     Print.New.printCaveats(Options.New + ": ");
+    if (OldScans) {
+      printScanWarnings(Term, *OldScans,
+                        Options.Old + ", " + OldScans->title() + ": ");
+      printScanWarnings(Term, *NewScans,
+                        Options.New + ", " + NewScans->title() + ": ");
+    }
     Term.blankLine();
     printTotals(Term);
+    printMembers(Term);
     if (Changes.Stacks.empty()) {
       Term.heading("No change in " + std::string(infoOf(M).Description));
     } else {
@@ -135,6 +166,8 @@ public:
         writeRun(Json, *S);
         Json.object("totals", [&] { writeCounts(Json, S->total()); });
       });
+    if (OldScans)
+      writeMembers(Json);
     Json.array("types", [&] {
       for (const Change &C : firstOf(Changes.Types, Options.Display.rows()))
         Json.element([&] { writeChange(Json, C); });
@@ -156,6 +189,26 @@ private:
 
     Printer &of(const Change &C) { return C.New.Largest ? New : Old; }
   };
+
+  bool isOfScans() const { return !Options.OldScan.empty(); }
+
+  /// Unasked, only where both sides have scans that go with the metric.
+  void compareScans() {
+    const Profile &Before = Old.profile(), &After = New.profile();
+    const bool IsAsked = isOfScans() || !Options.Select.Scan.empty();
+    if (!IsAsked &&
+        (Before.Scans.empty() || After.Scans.empty() || !New.isOfHeap() ||
+         (M != Metric::Peak && M != Metric::Live)))
+      return;
+    std::string Name = Options.Select.Scan;
+    if (!IsAsked && scanFor(Before, M) == scanFor(After, M))
+      Name = scanFor(After, M);
+    OldScans.emplace(chooseScans(Old, isOfScans() ? Options.OldScan : Name,
+                                 Options.Old, IsAsked));
+    NewScans.emplace(chooseScans(New, Name, Options.New, IsAsked));
+    if (OldScans->wasMade() && NewScans->wasMade())
+      Members = compareMembers(*OldScans, *NewScans);
+  }
 
   /// Lines are those of the new build, where it has the type or stack.
   std::pair<const Selection &, const Record &>
@@ -183,7 +236,7 @@ private:
   void printTotals(Terminal &Term) const {
     Table T = changeTable("TOTAL");
     for (const MetricInfo &Info : Metrics)
-      if (Info.Metric != Metric::Lifetime)
+      if (isOfScans() ? Info.Metric == M : Info.Metric != Metric::Lifetime)
         T.Rows.push_back(rowOf(valueOf(New.total(), Info.Metric),
                                valueOf(Old.total(), Info.Metric), Info.Metric,
                                std::string(Info.Description)));
@@ -211,6 +264,21 @@ private:
   static void printRest(Terminal &Term, size_t Count, const char *Noun) {
     if (Count != 0)
       Term.line("... " + formatCount(Count, Noun), Style::Dim, 2);
+  }
+
+  void printMembers(Terminal &Term) const {
+    const auto Shown = firstOf(Members, Options.Display.rows());
+    if (Shown.empty())
+      return;
+    Table T = changeTable("MEMBER");
+    for (const MemberChange &C : Shown)
+      T.Rows.push_back(rowOf(C.New.Bytes, C.Old.Bytes, Metric::Live,
+                             stepName(C.Name, Options.Display)));
+    const std::string From = OldScans->title(), To = NewScans->title();
+    Term.heading("Members, by change in bytes held " +
+                 (From == To ? "in " : "from " + From + " to ") + To);
+    Term.table(std::move(T));
+    printRest(Term, Members.size() - Shown.size(), "more member");
   }
 
   void printTypes(Terminal &Term, Printers &Print) const {
@@ -260,6 +328,18 @@ private:
     Json.difference("change", After, Before);
   }
 
+  void writeMembers(JsonWriter &Json) const {
+    writeChosenScans(Json, "old_scan", *OldScans);
+    writeChosenScans(Json, "new_scan", *NewScans);
+    Json.array("members", [&] {
+      for (const MemberChange &C : firstOf(Members, Options.Display.rows()))
+        Json.element([&] {
+          Json.text("member", C.Name);
+          writeValues(Json, C.New.Bytes, C.Old.Bytes);
+        });
+    });
+  }
+
   void writeChange(JsonWriter &Json, const Change &C) const {
     const auto [S, R] = exampleOf(C);
     writeTypeName(Json, S.profile().Types[S.typeOf(R)]);
@@ -269,19 +349,39 @@ private:
   const DiffOptions &Options;
   const std::optional<GrowthLimit> &Limit;
   const Metric M;
+  const std::vector<Record> OldHeld, NewHeld;
   const Selection Old, New;
   const Comparison Changes;
+  std::optional<HoldingSelection> OldScans, NewScans;
+  std::vector<MemberChange> Members;
 };
+
+DiffOptions withDefaults(DiffOptions Options) {
+  if (Options.OldScan.empty()) {
+    if (Options.New.empty())
+      throw Failure("NEW is required, unless --old-scan names a scan of OLD");
+    return Options;
+  }
+  if (Options.Metric.value_or(Metric::Live) != Metric::Live)
+    throw Failure("--old-scan", "scans have only the metric live");
+  Options.Metric = Metric::Live;
+  if (Options.New.empty())
+    Options.New = Options.Old;
+  return Options;
+}
 
 } // namespace
 
-int runDiff(const DiffOptions &Options) {
+int runDiff(const DiffOptions &Given) {
+  const DiffOptions Options = withDefaults(Given);
   // Both defaults are in bytes.
   std::optional<GrowthLimit> Limit;
   if (Options.MaxGrowth)
     Limit.emplace(*Options.MaxGrowth, Options.Metric.value_or(Metric::Peak));
   const Profile Old = loadProfiles({Options.Old});
-  const Profile New = loadNewSide(Options.New, Old.Run);
+  const Profile Other =
+      Given.New.empty() ? Profile() : loadNewSide(Options.New, Old.Run);
+  const Profile &New = Given.New.empty() ? Old : Other;
   if (Limit) {
     requireRecording(Old, Options.Old + ": ");
     requireRecording(New, Options.New + ": ");

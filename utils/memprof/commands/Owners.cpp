@@ -42,7 +42,8 @@ public:
       Term.heading(describeChoice(Print));
     else
       Term.blankLine();
-    bool IsCut = printTree(Term, Print, {Holders, "OWNER", Chosen.total().Bytes});
+    bool IsCut =
+        printTree(Term, Print, {Holders, "OWNER", Chosen.total().Bytes});
 
     const auto Shown = firstOf(Costs.Types, Options.Display.stacks());
     for (const TypeCost &Cost : Shown)
@@ -63,7 +64,8 @@ public:
     writeChosenScans(Json, "scan", Chosen);
     writeBranches(Json, "owners", P, Holders);
     Json.array("costs", [&] {
-      for (const TypeCost &Cost : firstOf(Costs.Types, Options.Display.stacks()))
+      for (const TypeCost &Cost :
+           firstOf(Costs.Types, Options.Display.stacks()))
         Json.element([&] {
           writeTypeName(Json, P.Types[Cost.Type]);
           Json.number("objects", Cost.Objects);
@@ -94,11 +96,12 @@ private:
   void noteMissedPeak(Terminal &Term) const {
     const uint64_t Peak = P.totals().AtPeak.Bytes;
     if (Chosen.whole().Bytes < Peak / 2 && P.Run.Finished &&
-        scanNamesOf(P) == std::vector<std::string>{"exit"})
-      Term.paragraph("note: ",
-                     "the heap peaked at " + formatBytes(Peak) +
-                         "; to see who held that, use `memprof run --scan peak`",
-                     Style::Bold);
+        scanNamesOf(P) == std::vector{std::string(ExitScan)})
+      Term.paragraph(
+          "note: ",
+          "the heap peaked at " + formatBytes(Peak) +
+              "; to see who held that, use `memprof run --scan peak`",
+          Style::Bold);
   }
 
   std::string describeScan() const {
@@ -113,7 +116,8 @@ private:
   std::string describeLost() const {
     if (Chosen.lost().Calls != 0)
       return ", " + formatBytes(Chosen.lost().Bytes) + " of it lost";
-    return Chosen.hasVerdict() && Chosen.total().Calls != 0 ? ", none lost" : "";
+    return Chosen.hasVerdict() && Chosen.total().Calls != 0 ? ", none lost"
+                                                            : "";
   }
 
   std::string shareOfScan(uint64_t Bytes) const {
@@ -142,17 +146,18 @@ private:
       return false;
     }
     const uint64_t Bytes = Root.Total.Bytes;
-    Term.heading("With all that it owns, " + Name + " is " + formatBytes(Bytes) +
-                 ", " + shareOfScan(Bytes));
+    Term.heading("With all that it owns, " + Name + " is " +
+                 formatBytes(Bytes) + ", " + shareOfScan(Bytes));
     if (Cost.Objects != 0)
-      Term.paragraph("", "Each of " + formatCount(Cost.Objects, "object") +
-                             " costs " +
-                             formatBytes(llvm::divideNearest(Bytes, Cost.Objects)) +
-                             (hasOtherFilters()
-                                  ? ", whatever --function and --label choose"
-                                  : ""));
-    return printTree(Term, Print,
-                     {cut(Costs.Tree, Cost.Root), "MEMBER", Bytes, Cost.Objects});
+      Term.paragraph(
+          "",
+          "Each of " + formatCount(Cost.Objects, "object") + " costs " +
+              formatBytes(llvm::divideNearest(Bytes, Cost.Objects)) +
+              (hasOtherFilters() ? ", whatever --function and --label choose"
+                                 : ""));
+    return printTree(
+        Term, Print,
+        {cut(Costs.Tree, Cost.Root), "MEMBER", Bytes, Cost.Objects});
   }
 
   const Profile &P;

@@ -1,10 +1,10 @@
-//===- Report.cpp - What owns the peak, what leaked, what churns ----------===//
+//===- Report.cpp - What owns the peak, what stays, what churns -----------===//
 
 #include "analysis/Mappings.h"
-#include "commands/Inputs.h"
 #include "commands/Commands.h"
-#include "printing/Printer.h"
+#include "commands/Inputs.h"
 #include "export/JsonParts.h"
+#include "printing/ScanOverview.h"
 #include "text/Units.h"
 
 #include <algorithm>
@@ -16,8 +16,9 @@ constexpr size_t UntypedSitesShown = 3;
 
 class Report {
 public:
-  Report(const Profile &P, const ReportOptions &Options)
-      : P(P), Options(Options), S(P, Options.Select) {
+  Report(const Profile &P, const ReportOptions &Options, const Paths &Files)
+      : P(P), Options(Options), S(P, Options.Select),
+        Scans(S, Options.Display, Options.ByMember, Options.Order, Files) {
     noteMisses(S);
 
     for (const Record *R : S.records()) {
@@ -35,14 +36,19 @@ public:
     Printer Print(Term, S, Options.Display);
     const bool IsWhole = isOverview() && !Options.Select.filters();
     Print.printRun(/*ListsAllocators=*/IsWhole && S.isOfHeap());
+    Scans.printCaveats(Term);
     printSummary(Term);
     if (IsWhole && (S.isOfHeap() || S.allocators().size() != 1))
       printAllocators(Term);
     if (S.records().empty())
       return;
+    if (Options.ByMember)
+      Scans.printMembers(Term, Print);
     for (const Dimension By : dimensions()) {
       if (By == Dimension::Type && isOverview() && !hasTypes())
         continue;
+      if (By == Dimension::Stack && isOverview())
+        Scans.printMembers(Term, Print);
       const Ranking R = rankBy(By);
       Print.printRanking(titleOf(R), R, S.total());
       // Whoever asks about one type wants to see inside it.
@@ -69,6 +75,9 @@ public:
       Json.number("typed_bytes", TypedBytes);
       Json.number("library_pool_bytes", PoolBytes);
     });
+    Scans.writeLost(Json);
+    if (Options.ByMember || isOverview())
+      Scans.writeMembers(Json);
     for (const Dimension By : dimensions())
       writeRanking(Json, pluralOf(By), S, rankBy(By));
     if (!isOverview())
@@ -81,7 +90,7 @@ public:
   }
 
 private:
-  bool isOverview() const { return Options.By.empty(); }
+  bool isOverview() const { return Options.By.empty() && !Options.ByMember; }
 
   /// Mappings seldom have any, and that is no failure to report.
   bool hasTypes() const { return !S.isOfMappings() || TypedBytes != 0; }
@@ -150,6 +159,7 @@ private:
            formatBytes(P.Run.System.MaxRss) + " at most, in the " +
                (P.Run.Merged ? "largest" : "whole") + " process");
     Line("Live       ", Live);
+    Scans.printLost(Term);
     Line("Allocated  ", formatBlocks(Sum.Allocated, "call") + ", " +
                             formatCount(Sum.Temporaries) + " temporary");
     if (Sum.Allocated.Bytes != 0 && hasTypes())
@@ -223,6 +233,7 @@ private:
   const Profile &P;
   const ReportOptions &Options;
   const Selection S;
+  const ScanOverview Scans;
   RecordList Untyped;
   uint64_t TypedBytes = 0, PoolBytes = 0;
 };
@@ -230,13 +241,13 @@ private:
 } // namespace
 
 void printReport(const Profile &P, const ReportOptions &Options,
-                 llvm::raw_ostream &Out, int Descriptor) {
-  show(Report(P, Options), Options.Display, Out, Descriptor);
+                 llvm::raw_ostream &Out, int Descriptor, const Paths &Files) {
+  show(Report(P, Options, Files), Options.Display, Out, Descriptor);
 }
 
 int runReport(const Paths &Files, const ReportOptions &Options) {
   const Profile P = loadProfiles(Files, Options.isByProcess());
-  show(Report(P, Options), Options.Display);
+  show(Report(P, Options, Files), Options.Display);
   return Success;
 }
 

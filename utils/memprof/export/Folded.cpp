@@ -6,6 +6,8 @@
 
 #include "export/Formats.h"
 #include "export/FrameText.h"
+#include "holdings/OwnerTree.h"
+#include "text/Text.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -64,6 +66,25 @@ void exportFolded(const Profile &P, const ExportOptions &Options,
       Out << ';' << foldedName(typeFrameText(P.Types[Type]));
     Out << ' ' << Sum << '\n';
   }
+}
+
+void exportFoldedOwners(const HoldingSelection &Chosen,
+                        const ExportOptions &Options, llvm::raw_ostream &Out) {
+  const OwnerTree Tree(Chosen);
+  for (OwnerId Id = TopOwner + 1; Id < Tree.size(); ++Id)
+    for (const auto &[Type, Sum] : Tree[Id].Types) {
+      const uint64_t Value =
+          Options.Metric == Metric::Calls ? Sum.Calls : Sum.Bytes;
+      if (Value == 0)
+        continue;
+      llvm::interleave(
+          Tree.pathOf(Id), Out,
+          [&](std::string_view Step) { Out << foldedName(printable(Step)); },
+          ";");
+      if (Type != UnknownType)
+        Out << ';' << foldedName(typeFrameText(Chosen.profile().Types[Type]));
+      Out << ' ' << Value << '\n';
+    }
 }
 
 } // namespace mprof

@@ -23,11 +23,17 @@ struct ExportOptions {
 using Exporter = void(const Profile &, const ExportOptions &,
                       llvm::raw_ostream &);
 
+class HoldingSelection;
+/// Writes a scan's paths where the format has stacks.
+using OwnersExporter = void(const HoldingSelection &, const ExportOptions &,
+                            llvm::raw_ostream &);
+
 struct ExportFormat {
   std::string_view Name;
   std::string_view Description;
   Exporter *Write;
   bool IsBinary = false; ///< Not to be written to a terminal.
+  OwnersExporter *WriteOwners = nullptr;
 };
 
 std::span<const ExportFormat> exportFormats();
@@ -39,6 +45,8 @@ Exporter exportHeapText;
 Exporter exportDhat;
 Exporter exportMassif;
 Exporter exportFolded;
+OwnersExporter exportPprofOwners;
+OwnersExporter exportFoldedOwners;
 
 } // namespace mprof
 

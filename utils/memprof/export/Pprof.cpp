@@ -11,6 +11,7 @@
 #include "export/FrameText.h"
 #include "export/GzipStream.h"
 #include "export/Notes.h"
+#include "holdings/OwnerTree.h"
 #include "text/Text.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -62,6 +63,19 @@ template <typename Field> using Message = protozero::pbf_builder<Field>;
 
 constexpr uint64_t OnlyMapping = 1;
 
+struct SampleType {
+  const char *Name, *Unit;
+};
+/// Go's four, and then ours.
+constexpr SampleType HeapSampleTypes[] = {{"alloc_objects", "count"},
+                                          {"alloc_space", "bytes"},
+                                          {"inuse_objects", "count"},
+                                          {"inuse_space", "bytes"},
+                                          {"peak_space", "bytes"}};
+constexpr SampleType HeldSampleTypes[] = {{"inuse_objects", "count"},
+                                          {"inuse_space", "bytes"},
+                                          {"unused_space", "bytes"}};
+
 int64_t nanosOf(uint64_t Micros) {
   return signedValue(llvm::SaturatingMultiply(Micros, uint64_t{1000}));
 }
@@ -78,12 +92,12 @@ class PprofWriter {
 public:
   using Sink = llvm::function_ref<void(std::string_view)>;
 
-  PprofWriter(const Profile &P, const HeapDescription &Head, bool HasPeak,
-              Sink Out)
+  PprofWriter(const Profile &P, const HeapDescription &Head,
+              std::span<const SampleType> Types, Sink Out)
       : P(P), Head(Head), Out(Out), LocationIds(P.Locations.size()),
         TypeFrameIds(P.Types.size()) {
     intern("");
-    addDescription(HasPeak);
+    addDescription(Types);
     addMapping();
   }
 
@@ -91,12 +105,8 @@ public:
   void addSample(const HeapSample &S, std::optional<int64_t> PeakBytes = {},
                  uint64_t BlockBytes = 0) {
     Frames.clear();
-    if (Head.HasTypeFrames) {
-      uint64_t &Id = TypeFrameIds[S.Type];
-      if (Id == 0)
-        Id = addInventedFrame(typeFrameText(P.Types[S.Type]));
-      Frames.push_back(Id);
-    }
+    if (Head.HasTypeFrames)
+      Frames.push_back(typeFrameId(S.Type));
     if (S.Stack == EmptyStack)
       Frames.push_back(locationId(NoStack));
     for (StackId At = S.Stack; At != EmptyStack; At = P.Stacks[At].Caller)
@@ -115,6 +125,25 @@ public:
       for (const Label &L : P.LabelSets[S.Labels])
         addLabel(Sample, userLabelKey(L.Key), LabelField::Text,
                  intern(L.Value));
+    }
+    flush();
+  }
+
+  /// A member is the innermost frame, so that `top` ranks members.
+  void addHeld(const std::vector<std::string_view> &Path, const HeldType &Of) {
+    Frames.clear();
+    for (const std::string_view Step : llvm::reverse(Path))
+      Frames.push_back(stepFrameId(Step));
+    const std::array Values = {signedValue(Of.Sum.Calls),
+                               signedValue(Of.Sum.Bytes),
+                               signedValue(Of.Sum.UnusedBytes)};
+    {
+      Message<SampleField> Sample(Top, ProfileField::Sample);
+      Sample.add_packed_uint64(SampleField::Locations, Frames.begin(),
+                               Frames.end());
+      Sample.add_packed_int64(SampleField::Values, Values.begin(),
+                              Values.end());
+      addLabel(Sample, "type", LabelField::Text, intern(P.Types[Of.Type].Name));
     }
     flush();
   }
@@ -154,13 +183,9 @@ private:
     Value.add_int64(ValueTypeField::Unit, intern(Unit));
   }
 
-  void addDescription(bool HasPeak) {
-    addValueType(ProfileField::SampleType, "alloc_objects", "count");
-    addValueType(ProfileField::SampleType, "alloc_space", "bytes");
-    addValueType(ProfileField::SampleType, "inuse_objects", "count");
-    addValueType(ProfileField::SampleType, "inuse_space", "bytes");
-    if (HasPeak)
-      addValueType(ProfileField::SampleType, "peak_space", "bytes");
+  void addDescription(std::span<const SampleType> Types) {
+    for (const SampleType &Each : Types)
+      addValueType(ProfileField::SampleType, Each.Name, Each.Unit);
     if (Head.DefaultType)
       Top.add_int64(ProfileField::DefaultSampleType, intern(Head.DefaultType));
     addValueType(ProfileField::PeriodType, "space", "bytes");
@@ -220,6 +245,20 @@ private:
     return addLocation(addFunction(Name, {}, 0), 0);
   }
 
+  uint64_t typeFrameId(TypeId Type) {
+    uint64_t &Id = TypeFrameIds[Type];
+    if (Id == 0)
+      Id = addInventedFrame(typeFrameText(P.Types[Type]));
+    return Id;
+  }
+
+  uint64_t stepFrameId(std::string_view Step) {
+    uint64_t &Id = StepFrameIds[Step];
+    if (Id == 0)
+      Id = addInventedFrame(Step);
+    return Id;
+  }
+
   uint64_t locationId(LocationId Id) {
     if (LocationIds[Id] != 0)
       return LocationIds[Id];
@@ -244,6 +283,7 @@ private:
   uint64_t LocationCount = 0, FunctionCount = 0;
   std::vector<uint64_t> Frames;
   llvm::StringMap<int64_t> StringIds;
+  llvm::StringMap<uint64_t> StepFrameIds;
   llvm::DenseMap<std::pair<FunctionId, int64_t>, uint64_t> FunctionIds;
 };
 
@@ -256,7 +296,7 @@ void exportPprof(const Profile &P, const ExportOptions &Options,
   const HeapDescription Head = {P.Run.StartUnixMicros, P.Run.DurationMicros,
                                 "peak_space", /*HasTypeFrames=*/false,
                                 exportNotes(P, Options.Allocator)};
-  PprofWriter Writer(P, Head, /*HasPeak=*/true, Compress);
+  PprofWriter Writer(P, Head, HeapSampleTypes, Compress);
   for (const Record &R : P.Records) {
     if (R.Allocator != Options.Allocator)
       continue;
@@ -274,13 +314,36 @@ void exportPprof(const Profile &P, const ExportOptions &Options,
   Writer.finish();
 }
 
+void exportPprofOwners(const HoldingSelection &Chosen, const ExportOptions &,
+                       llvm::raw_ostream &Out) {
+  const Profile &P = Chosen.profile();
+  GzipStream Gzip(Out);
+  const auto Compress = [&](std::string_view Bytes) { Gzip.write(Bytes); };
+  HeapDescription Head = {
+      P.Run.StartUnixMicros,
+      P.Run.DurationMicros,
+      "inuse_space",
+      /*HasTypeFrames=*/false,
+      {"The stacks are the paths of " + Chosen.title() + '.'}};
+  for (const std::string &Warning : Chosen.warnings())
+    Head.Notes.push_back("Warning: " + Warning);
+  PprofWriter Writer(P, Head, HeldSampleTypes, Compress);
+  const OwnerTree Tree(Chosen);
+  for (OwnerId Id = TopOwner + 1; Id < Tree.size(); ++Id)
+    for (const HeldType &Each : Tree[Id].Types)
+      Writer.addHeld(Tree.pathOf(Id), Each);
+  Writer.finish();
+}
+
 std::string
 encodeHeapProfile(const Profile &Names, const HeapDescription &Head,
                   std::span<const HeapSample> Samples, size_t EnoughBytes,
                   llvm::function_ref<std::optional<HeapValues>(size_t)> Rest) {
   std::string Encoded;
   const auto Append = [&](std::string_view Bytes) { Encoded += Bytes; };
-  PprofWriter Writer(Names, Head, /*HasPeak=*/false, Append);
+  PprofWriter Writer(Names, Head,
+                     std::span(HeapSampleTypes).first(HeapValues().size()),
+                     Append);
   size_t Taken = 0;
   while (Taken < Samples.size() &&
          Encoded.size() + Writer.stringBytes() < EnoughBytes)

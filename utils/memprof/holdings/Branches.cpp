@@ -22,7 +22,8 @@ public:
     while (!Pending.empty()) {
       const Position At = Pending.back();
       Pending.pop_back();
-      const std::span Left = std::span(Tree[At.Parent].Children).subspan(At.Rank);
+      const std::span Left =
+          std::span(Tree[At.Parent].Children).subspan(At.Rank);
       if (Left.empty())
         continue;
       Branch &Next = Branches.emplace_back();

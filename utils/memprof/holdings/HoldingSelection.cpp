@@ -86,6 +86,21 @@ std::vector<const Scan *> findScans(const Profile &P, std::string_view Name) {
   return {Found.begin(), Found.end()};
 }
 
+std::string scanFor(const Profile &P, Metric M) {
+  const bool UsesPeak = M != Metric::Live && !findScans(P, PeakScan).empty();
+  return std::string(UsesPeak ? PeakScan : "");
+}
+
+std::vector<Record> recordsOf(const std::vector<const Scan *> &Scans) {
+  std::vector<Record> Records;
+  for (const Scan *In : Scans)
+    for (const Holding &H : In->Holdings) {
+      Record &Added = Records.emplace_back(Record{keyOf(H), {}});
+      Added.Figures.Allocated = {H.Calls, H.Objects, H.Bytes};
+    }
+  return Records;
+}
+
 std::vector<std::string> scanNamesOf(const Profile &P) {
   return distinctNames(P.Scans);
 }

@@ -4,8 +4,12 @@
 #define MEMPROF_TOOL_HOLDINGS_HOLDINGSELECTION_H
 
 #include "analysis/Selection.h"
+#include "model/Metric.h"
 
 namespace mprof {
+
+/// The scans that `memprof run` names.
+inline constexpr std::string_view ExitScan = "exit", PeakScan = "peak";
 
 /// The sum of some holdings.
 struct HeldAmount : Amount {
@@ -31,6 +35,13 @@ struct Held {
 /// Each process's latest scan of that name, or of any if `Name` is empty. Two
 /// scans of one process see the same blocks, so only these may be summed.
 std::vector<const Scan *> findScans(const Profile &P, std::string_view Name);
+
+/// The name of the scan to show beside that metric: the peak's if there is one,
+/// but for live bytes. Empty for the latest.
+std::string scanFor(const Profile &P, Metric M);
+
+/// A record of live blocks for each holding.
+std::vector<Record> recordsOf(const std::vector<const Scan *> &Scans);
 
 /// Each once, oldest first.
 std::vector<std::string> scanNamesOf(const Profile &P);

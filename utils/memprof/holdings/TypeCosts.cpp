@@ -57,7 +57,8 @@ private:
 
     const uint64_t Size = P.Types[H.Type].Size;
     const uint64_t Spare = Size == 0 ? 0 : H.UnusedBytes / Size;
-    TypeCost &Cost = Costs.try_emplace(Root, TypeCost{Type, 0, Root}).first->second;
+    TypeCost &Cost =
+        Costs.try_emplace(Root, TypeCost{Type, 0, Root}).first->second;
     Cost.Objects =
         saturatingAdd(Cost.Objects, H.Objects - std::min(Spare, H.Objects));
     return Root;

@@ -19,7 +19,8 @@ namespace {
 struct TreeArt {
   std::string_view Fork, LastFork, Trunk;
 };
-constexpr TreeArt UnicodeArt = {"├─", "└─", "│ "}, AsciiArt = {"|-", "`-", "| "};
+constexpr TreeArt UnicodeArt = {"├─", "└─", "│ "},
+                  AsciiArt = {"|-", "`-", "| "};
 constexpr std::string_view NoTrunk = "  ", ColumnGap = "  ";
 
 /// Room for `unordered_map node`.
@@ -71,7 +72,7 @@ private:
   };
 
   struct TreeLine {
-    const Branch *Of; ///< Null for the titles.
+    const Branch *Of;          ///< Null for the titles.
     std::optional<size_t> Row; ///< None where a branch's steps go on.
     std::string Art, Name;
     bool HasTypes = true;
@@ -79,7 +80,8 @@ private:
     size_t width() const { return displayWidth(Art) + displayWidth(Name); }
   };
 
-  template <class Formatter> void addColumn(const char *Title, Formatter Format) {
+  template <class Formatter>
+  void addColumn(const char *Title, Formatter Format) {
     Figures Added = {{Title}};
     for (const Branch &B : Shown.Branches)
       Added.Cells.push_back(Format(B.Total));
@@ -95,12 +97,15 @@ private:
   void addFigures() {
     using Sum = const HeldAmount &;
     if (Shown.Objects != 0)
-      addColumn("EACH", [&](Sum A) { return formatEach(A.Bytes, Shown.Objects); });
+      addColumn("EACH",
+                [&](Sum A) { return formatEach(A.Bytes, Shown.Objects); });
     addColumn("HELD", [](Sum A) { return formatBytes(A.Bytes); });
     addColumn("SHARE",
               [&](Sum A) { return formatShare(A.Bytes, Shown.WholeBytes); });
-    const bool HasUnused = std::ranges::any_of(
-        Shown.Branches, [](const Branch &B) { return B.Total.UnusedBytes != 0; });
+    const bool HasUnused =
+        std::ranges::any_of(Shown.Branches, [](const Branch &B) {
+          return B.Total.UnusedBytes != 0;
+        });
     if (Shown.Objects == 0 || !HasUnused || Room > 2 * LeastTreeWidth)
       addColumn("BLOCKS", [](Sum A) { return formatCount(A.Calls); });
     if (HasUnused)
@@ -160,8 +165,7 @@ private:
         Text += B.IsLast ? Art.LastFork : Art.Fork;
       else
         Text += IsLastAt[Level] ? NoTrunk : Art.Trunk;
-    return B.Level > MaxLevels ? std::to_string(B.Level) + Text
-                               : Text;
+    return B.Level > MaxLevels ? std::to_string(B.Level) + Text : Text;
   }
 
   void addLines(size_t At) {
@@ -211,10 +215,10 @@ private:
 
     const size_t Start = std::max(NameWidth, L.width()) + ColumnGap.size();
     if (L.HasTypes && Start < Room)
-      Pieces.push_back({Start - L.width(),
-                        L.Of ? fitTypes(*L.Of, Room - Start)
-                             : elide("TYPES", Room - Start),
-                        Look(Style::Name)});
+      Pieces.push_back(
+          {Start - L.width(),
+           L.Of ? fitTypes(*L.Of, Room - Start) : elide("TYPES", Room - Start),
+           Look(Style::Name)});
     Term.pieces(Pieces);
   }
 
@@ -263,12 +267,16 @@ void printBranches(Terminal &Term, const Printer &Print,
     TreePrinter(Term, Print, Options, Shown).print();
 }
 
-void printScanCaveats(Terminal &Term, const HoldingSelection &Chosen,
-                      const std::string &Prefix) {
+void printScanWarnings(Terminal &Term, const HoldingSelection &Chosen,
+                       const std::string &Prefix) {
   for (const std::string &Warning : Chosen.warnings())
     Term.paragraph("warning: ", Prefix + Warning, Style::Bad);
+}
+
+void printScanCaveats(Terminal &Term, const HoldingSelection &Chosen) {
+  printScanWarnings(Term, Chosen);
   for (const std::string &Note : Chosen.notes())
-    Term.paragraph("note: ", Prefix + Note, Style::Bold);
+    Term.paragraph("note: ", Note, Style::Bold);
 }
 
 void writeHeldAmount(JsonWriter &Json, const HeldAmount &Sum) {

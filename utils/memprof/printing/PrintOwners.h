@@ -12,7 +12,7 @@ struct BranchTable {
   std::vector<Branch> Branches;
   const char *Subject = "OWNER";
   uint64_t WholeBytes = 0; ///< Shares are of this.
-  uint64_t Objects = 0;    ///< If there are any, a column has the bytes of each.
+  uint64_t Objects = 0; ///< If there are any, a column has the bytes of each.
 };
 
 /// A variable's or a member's name.
@@ -20,9 +20,10 @@ std::string stepName(std::string_view Step, const DisplayOptions &Options);
 
 void printBranches(Terminal &Term, const Printer &Print,
                    const DisplayOptions &Options, const BranchTable &Shown);
-/// The scans' warnings, and then the notes on their choice.
-void printScanCaveats(Terminal &Term, const HoldingSelection &Chosen,
-                      const std::string &Prefix = {});
+void printScanWarnings(Terminal &Term, const HoldingSelection &Chosen,
+                       const std::string &Prefix = {});
+/// Those, and then the notes on the choice of scans.
+void printScanCaveats(Terminal &Term, const HoldingSelection &Chosen);
 
 /// `calls`, `bytes`, `unused_bytes` and `shared_bytes`.
 void writeHeldAmount(JsonWriter &Json, const HeldAmount &Sum);
