@@ -14,10 +14,15 @@ quoted as in a shell, where `\\xNN` is a byte:
         most=2 epoch=1 unmapped=BYTES
   > timeline MICROS:BYTES,... arena=KIND:NAME type=TYPE
   > counter NAME count=3
+  > scan NAME time=1000 verdict=0 warning=TEXT
+  > held ROOT/STEP/... type=TYPE size=16 calls=3 unused=BYTES shared=1
+        stack=... label=KEY:VALUE
 
 A field belongs to the type above it, and `_` is no name. Sizes are in bytes,
 or with `b` in bits. `freed`, `peak`, `most` and `temporary` count blocks,
 and `unmapped` is what was freed of live ones. An arena need not be declared.
+What is held belongs to the scan above it. A step may be empty, and `STEP#2` is
+another place with the same step.
 """
 
 import fileinput
@@ -27,6 +32,7 @@ import struct
 
 HEADER_BYTES = 2048
 STRING, LOCATION, STACK, TYPE, LABEL, ARENA, BUCKET, COUNTER, TIMELINE = range(2, 11)
+SCAN = 12
 FINISHED_ON_GLIBC = 3
 
 
@@ -47,6 +53,14 @@ def encode(text):
     return re.sub(rb"\\x(..)", lambda m: bytes.fromhex(m[1].decode()), text.encode())
 
 
+def uleb(number):
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + uleb(number >> 7)
+
+
+def uleb_list(entries):
+    return uleb(len(entries)) + b"".join(uleb(number) for entry in entries for number in entry)
+
+
 class Profile:
     def __init__(self, pid=42, command="./app", sample=1, flags=FINISHED_ON_GLIBC, warning="",
                  version=2, rss=0, idle=0, profiler=0):  # fmt: skip
@@ -56,6 +70,7 @@ class Profile:
         self.pid, self.sample, self.flags = int(pid), int(sample), int(flags)
         self.command, self.warning = self.string(command), warning
         self.declared, self.written = {}, {"": 0}
+        self.scans = []
 
     def add(self, kind, payload):
         ref = (HEADER_BYTES + len(self.body)) // 8
@@ -77,6 +92,9 @@ class Profile:
             where = struct.pack("III", self.string(function), self.string(file), int(line or 0))
             caller = self.add(STACK, struct.pack("II", caller, self.add(LOCATION, where)))
         return caller
+
+    def label(self, text):
+        return self.add(LABEL, struct.pack("III", 0, *self.pair(text))) if text else 0
 
     def type_ref(self, key):
         if key not in self.written:
@@ -116,15 +134,37 @@ class Profile:
         most = max(peak, int(most))
         if type and type not in self.declared:
             self.type(type, size)
-        label_ref = self.add(LABEL, struct.pack("III", 0, *self.pair(label))) if label else 0
-        key = [self.stack(stack), self.type_ref(type), label_ref, self.arena(arena)]
+        key = [self.stack(stack), self.type_ref(type), self.label(label), self.arena(arena)]
         key += [int(sample or self.sample), size_class(size), 0, int(array)]
         at_peak = [peak, peak * size, most * size]
         own = [calls, calls * size, freed, freed * size + int(unmapped), int(temporary), int(epoch), 0, 0]
         rest = [most, 0, 0, 0, 0, 0, int(lifetime), 0]
         self.add(BUCKET, struct.pack("8I19Q", *key, *at_peak, *own, *rest))
 
+    def scan(self, name, time=1000, verdict=1, warning=""):
+        self.place_ids, self.places, self.holdings = {(): 0}, [], []
+        head = struct.pack("IIQII88x", self.string(name), self.pid, int(time), int(verdict), 0)
+        self.scans.append((head, [[self.string(warning)]] if warning else [], self.places, self.holdings, []))
+
+    def place(self, steps):
+        if steps not in self.place_ids:
+            parent = self.place(steps[:-1])
+            self.place_ids[steps] = own = len(self.place_ids)
+            self.places.append([parent and own - parent, self.string(steps[-1].split("#")[0])])
+        return self.place_ids[steps]
+
+    def held(self, path, size, calls=1, type="", unused=0, shared=0, stack="", label=""):
+        steps, size, calls = tuple(path.split("/")), int(size), int(calls)
+        if type and type not in self.declared:
+            self.type(type, size)
+        each = struct.unpack_from("8xQ", self.declared[type][0])[0] if type else size
+        state = min(len(steps) - 1, 2) if steps[0] == "(lost)" else 0
+        key = [self.place(steps), state + 4 * int(shared), self.type_ref(type), self.stack(stack), self.label(label)]
+        self.holdings.append([*key, calls, calls * size // each, calls * size, int(unused), 0])
+
     def contents(self):
+        for head, *lists in self.scans:
+            self.add(SCAN, head + b"".join(map(uleb_list, lists)))
         header = struct.pack("8sIIQ", b"\x89MPROF\r\n", self.version, HEADER_BYTES, HEADER_BYTES + len(self.body))
         header += struct.pack("IIQQQIIQ", self.flags, self.pid, 1, 1, self.sample, self.command, 0, 5000)
         header += struct.pack("6Q", *self.system)
