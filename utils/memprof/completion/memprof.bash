@@ -20,29 +20,36 @@ _memprof() {
 
   case $previous in
     -b | --by)
-      choices='type stack site function size label process'
+      choices='type stack site function size label process member'
       [[ $command == top ]] && choices='type process'
       ;;
     -s | --sort) choices="$metrics lifetime" ;;
     -m | --metric) choices=$metrics ;;
+    --scan | --old-scan)
+      choices='exit peak live core'
+      [[ $command == run ]] && choices='exit peak none'
+      ;;
     --color) choices='auto always never' ;;
     --format) choices='json typed pprof heap-text dhat massif folded' ;;
   esac
 
   if ((COMP_CWORD == 1)); then
-    choices='run report top snapshot serve advise diff check merge export html'
+    choices='run report owners leaks rss top snapshot scan serve advise diff
+      check merge export html'
     [[ $word == -* ]] && choices='--help --version'
   elif [[ $word == -* ]]; then
     case $command in
-      run) choices="--output --report --sample --no-preload --wait $report" ;;
-      report) choices=$report ;;
+      run) choices="--output --report --sample --scan --no-preload --wait $report" ;;
+      report) choices="--scan $report" ;;
       top) choices="--by --interval --count $query" ;;
       serve) choices='--listen --allocator --top' ;;
-      advise) choices=$query ;;
-      diff) choices="--metric --max-growth $query" ;;
-      check) choices="--max-peak --max-live --max-bytes --max-calls --per-type
-        --suppressions --count-pools $query" ;;
-      export) choices='--format --output --metric --allocator' ;;
+      owners | rss | advise) choices="--scan $query" ;;
+      leaks) choices="--scan --suppressions $query" ;;
+      scan) choices='--output --profile' ;;
+      diff) choices="--metric --max-growth --scan --old-scan $query" ;;
+      check) choices="--max-peak --max-live --max-lost --max-bytes --max-calls
+        --per-type --suppressions --scan --count-pools $query" ;;
+      export) choices='--format --output --metric --allocator --owners --scan' ;;
       merge | html | snapshot) choices=--output ;;
     esac
     choices+=' --help'
