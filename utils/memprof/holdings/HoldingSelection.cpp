@@ -2,6 +2,7 @@
 
 #include "holdings/HoldingSelection.h"
 
+#include "model/Scans.h"
 #include "text/Failure.h"
 #include "text/Units.h"
 
@@ -73,17 +74,14 @@ HeldAmount &HeldAmount::operator+=(const Holding &H) {
 }
 
 std::vector<const Scan *> findScans(const Profile &P, std::string_view Name) {
-  llvm::MapVector<std::pair<uint64_t, uint64_t>, const Scan *> Latest;
-  for (const Scan &Each : P.Scans) {
-    if (!Name.empty() && Each.Name != Name)
-      continue;
-    // Snapshots of one process may have been merged in any order.
-    const Scan *&Known = Latest[{Each.Pid, 0}];
-    if (!Known || Known->Micros <= Each.Micros)
-      Known = &Each;
-  }
-  const auto Found = llvm::make_second_range(Latest);
-  return {Found.begin(), Found.end()};
+  std::vector<const Scan *> Found;
+  for (const ScannedProcess &Process : processesOf(P))
+    for (const Scan &Each : llvm::reverse(scansOf(P, Process)))
+      if (Name.empty() || Each.Name == Name) {
+        Found.push_back(&Each);
+        break;
+      }
+  return Found;
 }
 
 std::string scanFor(const Profile &P, Metric M) {
@@ -159,14 +157,20 @@ std::vector<std::string> HoldingSelection::warnings() const {
   return All;
 }
 
+std::optional<std::string> HoldingSelection::describeUnscanned() const {
+  const size_t Processes = processesOf(profile()).size();
+  if (Processes == Scans.size())
+    return std::nullopt;
+  return "only " + formatCount(Scans.size()) + " of " + formatCount(Processes) +
+         " processes made a scan" +
+         (Named.empty() ? "" : " named '" + Named + "'");
+}
+
 std::vector<std::string> HoldingSelection::notes() const {
   const Profile &P = profile();
   std::vector<std::string> Notes;
-  if (const size_t Processes = findScans(P, {}).size();
-      Processes > Scans.size())
-    Notes.push_back("only " + formatCount(Scans.size()) + " of " +
-                    formatCount(Processes) + " processes made a scan named '" +
-                    Named + "'");
+  if (const std::optional<std::string> Gap = describeUnscanned())
+    Notes.push_back(*Gap);
 
   const std::vector<std::string> Shown =
       distinctNames(llvm::make_pointee_range(Scans));

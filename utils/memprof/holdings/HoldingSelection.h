@@ -81,6 +81,8 @@ public:
   std::string title() const;
   /// The scans' own, each once, with the pids if only some have it.
   std::vector<std::string> warnings() const;
+  /// None if each process of the profile has such a scan.
+  std::optional<std::string> describeUnscanned() const;
   /// That there are other scans, and that some processes lack this one.
   std::vector<std::string> notes() const;
 

@@ -93,7 +93,7 @@ std::string ScanOverview::describeLost() const {
            " of what is live" + When;
   if (!ForLost->hasVerdict())
     return "no verdict: " + llvm::join(ForLost->warnings(), "; ");
-  return ForLost->total().Calls == 0
+  return ForLost->total().Calls == 0 || ForLost->describeUnscanned()
              ? "none" + When
              : "none: all that is live" + When + " is reachable";
 }
@@ -102,7 +102,8 @@ void ScanOverview::printLost(Terminal &Term) const {
   if (!ForLost)
     return;
   constexpr std::string_view Lead = "Lost       ";
-  Term.paragraph(Lead, describeLost(), Style::Bold,
+  const std::optional<std::string> Gap = ForLost->describeUnscanned();
+  Term.paragraph(Lead, describeLost() + (Gap ? "; " + *Gap : ""), Style::Bold,
                  ForLost->lost().Calls != 0 ? Style::Bad : Style::Plain);
   if (ForLost->lost().Calls != 0)
     Term.paragraph(std::string(Lead.size(), ' '),
