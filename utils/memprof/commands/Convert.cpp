@@ -9,25 +9,12 @@
 #include "text/Failure.h"
 #include "text/Note.h"
 #include "text/Units.h"
-#include "watch/Writers.h"
+#include "watch/ProfileOutput.h"
 
 #include <algorithm>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace mprof {
 namespace {
-
-void refuseTerminal(const ConvertOptions &Options) {
-  if (Options.Output == "-" && isatty(STDOUT_FILENO))
-    throw Failure("the output is binary; name a file for it with -o");
-}
-
-void refuseRunningProfile(const ConvertOptions &Options) {
-  if (Options.Output != "-" && isBeingWritten(Options.Output))
-    throw Failure(Options.Output,
-                  "the output would replace the profile of a running process");
-}
 
 std::vector<AllocatorId> requireAllocators(const Profile &P,
                                            const std::string &Glob) {
@@ -89,7 +76,7 @@ void exportOwners(const ExportFormat &Format, const ConvertOptions &Options) {
 
 int runExport(const ExportFormat &Format, const ConvertOptions &Options) {
   if (Format.IsBinary)
-    refuseTerminal(Options);
+    checkBinaryOutput(Options.Output);
   refuseToReplaceProfile(Options.Output);
   if (Options.UsesOwners) {
     exportOwners(Format, Options);
@@ -117,8 +104,7 @@ int runExport(const ExportFormat &Format, const ConvertOptions &Options) {
 }
 
 int runMerge(const ConvertOptions &Options) {
-  refuseTerminal(Options);
-  refuseRunningProfile(Options);
+  checkProfileOutput(Options.Output);
   const Profile P = loadProfiles(Options.Files);
   writeOutput(Options.Output,
               [&](llvm::raw_ostream &Out) { writeProfile(P, Out); });
@@ -131,14 +117,10 @@ int runMerge(const ConvertOptions &Options) {
 }
 
 int runSnapshot(const std::string &Target, const ConvertOptions &Options) {
-  refuseTerminal(Options);
-  refuseRunningProfile(Options);
+  checkProfileOutput(Options.Output);
   const Moment Now = takeSnapshot(Target);
   const Profile &P = Now.Sum;
-  // A profile holds the command line, so only its owner may read it.
-  umask(S_IRWXG | S_IRWXO);
-  writeOutput(Options.Output,
-              [&](llvm::raw_ostream &Out) { writeProfile(P, Out); });
+  writePrivateProfile(P, Options.Output);
   const size_t Count = Now.ResidentBytes.size();
   printNote("wrote " + Options.Output + ": " + formatBlocks(P.totals().live()) +
             " live" +

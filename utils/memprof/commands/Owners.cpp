@@ -125,7 +125,9 @@ private:
   }
 
   std::string describeChoice(const Printer &Print) const {
-    const std::string Subject = Costs.Types.size() == 1 && !hasOtherFilters()
+    const bool IsOneType = Costs.Types.size() == 1 && !hasOtherFilters() &&
+                           !S.includesType(UnknownType);
+    const std::string Subject = IsOneType
                                     ? Print.typeName(Costs.Types.front().Type)
                                     : "the chosen blocks";
     return "Who holds " + Subject + ": " + formatBlocks(Chosen.total()) + ", " +
