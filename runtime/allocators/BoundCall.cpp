@@ -22,6 +22,7 @@ mprofLeaveAllocator(int, _Unwind_Action Actions, uint64_t, void *, void *) {
     if (Local.Mode & (Busy | OwnsNestedBlocks))
       storeRelaxed(HasDroppedBlocks, true);
     Local.Mode &= ~(Busy | AllocatorBits);
+    noteResizedBlock(nullptr);
   }
   return _URC_CONTINUE_UNWIND;
 }
@@ -180,6 +181,7 @@ Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound) {
                     : callMarked(Bound.Real, Given, markOf(Bound));
   }
 
+  const ResizeScope Resizing(Old);
   TakenBlock Taken;
   if (Old && !(Taken = takeBlock(keyOf(Bound, Old))).Entry)
     Taken = takeBlockOfHook(Bound, Old);

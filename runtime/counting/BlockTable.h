@@ -9,12 +9,17 @@
 //   bits 7-8    a Timing
 //   bits 9-31   the bucket's offset in the profile, in cache lines
 //
+// A scan reads the table from outside: see memprof/scan_anchor.h. Which half of
+// a granule a block of glibc's starts in, it learns from the chunk's header.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef MEMPROF_RUNTIME_COUNTING_BLOCKTABLE_H
 #define MEMPROF_RUNTIME_COUNTING_BLOCKTABLE_H
 
 #include "support/Support.h"
+
+#include "memprof/scan_anchor.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -27,7 +32,7 @@ enum class Timing : uint32_t { None, One, Many, NoneButWatched };
 
 class BlockEntry {
 public:
-  static constexpr uint32_t LargeCode = 127;
+  static constexpr uint32_t LargeCode = anchor::LargeSizeCode;
   /// The entry itself holds a size below this.
   static constexpr size_t SmallSizes = LargeCode - 1;
 
@@ -63,12 +68,14 @@ public:
 
   /// These are for an entry in the table.
   MEMPROF_INLINE void set(BlockEntry Value, size_t Size) {
-    *this = Value;
     if (Value.sizeCode() == LargeCode) {
       // Shifted, so that neither word looks like a block.
       this[1] = fromBits(Size << 7);
       this[2] = fromBits(Size >> 25 << 7);
+      // A scan may stop the thread here.
+      __atomic_signal_fence(__ATOMIC_RELEASE);
     }
+    *this = Value;
   }
   MEMPROF_INLINE size_t size() const {
     if (sizeCode() != LargeCode) [[likely]]
@@ -114,16 +121,19 @@ public:
   /// Returns null when memory has run out. Runs inside a BusyScope.
   BlockEntry *findOrAdd(const void *Block);
 
+  void describe(anchor::Anchor &To) const {
+    To.Leaves = addressOf(Directory);
+    To.GranuleShift = GranuleShift;
+  }
+
 private:
   /// A leaf covers 16 MiB. Blocks that are not 16-aligned, as some allocators'
   /// smallest are, get leaves of their own.
-  static constexpr uintptr_t OffsetBits = 0xfffff0;
+  static constexpr uintptr_t OffsetBits = anchor::LeafOffsetBits;
   static constexpr unsigned DirectoryBits = 16;
+  static_assert(anchor::LeafCount == size_t{1} << DirectoryBits);
 
-  struct Leaf {
-    uintptr_t Tag;
-    uintptr_t Base; ///< Where the entry of address 0 would be.
-  };
+  using Leaf = anchor::Leaf;
 
   static uintptr_t tagOf(uintptr_t Address) { return Address | OffsetBits; }
   /// Neighbouring leaves are neighbours here, and the low bits count too.
@@ -149,8 +159,7 @@ MEMPROF_LOCAL inline BlockTable Blocks;
 /// filter.
 inline const void *foreignKeyOf(const void *Block) {
   const auto Address = reinterpret_cast<uintptr_t>(Block);
-  constexpr uintptr_t Mark = uintptr_t{1} << 54 | uintptr_t{1} << 38;
-  return reinterpret_cast<const void *>(Address ^ Mark << (Address >> 4 & 1));
+  return reinterpret_cast<const void *>(Address ^ anchor::ForeignMark << (Address >> 4 & 1));
 }
 
 inline const void *addressOfKey(const void *Key) {

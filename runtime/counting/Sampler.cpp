@@ -19,7 +19,7 @@ constexpr double Ln2 = 0.6931471805599453;
 
 uint32_t ChosenRate = 1;
 uint32_t Pauses;
-bool Stopped, MissedBlocks;
+bool Stopped;
 
 [[gnu::tls_model("initial-exec")]] __thread uint64_t RandomState;
 
@@ -62,7 +62,7 @@ void applyRate() {
   if (Rate == 1)
     letAllFreesThrough();
   else
-    MissedBlocks = true;
+    HasMissedBlocks = true;
   storeRelease(SampleBytes, Rate);
 }
 
@@ -125,7 +125,5 @@ void stopSampling() {
 uint32_t chosenRate() { return ChosenRate; }
 
 bool isSamplingStopped() { return Stopped; }
-
-bool hasMissedNoBlock() { return !MissedBlocks; }
 
 } // namespace mprof::rt

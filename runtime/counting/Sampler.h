@@ -57,8 +57,10 @@ void stopSampling();
 uint32_t chosenRate();
 bool isSamplingStopped();
 
+MEMPROF_LOCAL inline bool HasMissedBlocks;
+
 /// Whether every block so far was recorded.
-bool hasMissedNoBlock();
+inline bool hasMissedNoBlock() { return !HasMissedBlocks; }
 
 } // namespace mprof::rt
 

@@ -138,6 +138,8 @@ void __mprof_pool_resizing(abi::PoolSection *Named, const void *Address,
   TakenBlock Old;
   const Pool *Owner = nullptr;
   const Section *In = Block ? sectionOf(*Named) : nullptr;
+  if (In && In->id() == abi::HeapPool && !ResizedBlock)
+    noteResizedBlock(Block);
   if (In && usesBlockTable(*In, *Named))
     Old = takeBlock(foreignKeyOf(Block));
   else if (In)
@@ -148,7 +150,7 @@ void __mprof_pool_resizing(abi::PoolSection *Named, const void *Address,
       }
     });
   *State = std::bit_cast<abi::PoolResize>(Resize{
-      Old.Block, Old.Size, Old.Watched, Old.Entry, Owner ? Owner->Number : 0});
+      Old.Block ? Old.Block : Block, Old.Size, Old.Watched, Old.Entry, Owner ? Owner->Number : 0});
 }
 
 void __mprof_pool_resized(abi::PoolSection *Named, const void *Address,
@@ -170,6 +172,8 @@ void __mprof_pool_resized(abi::PoolSection *Named, const void *Address,
     });
   if (Block)
     add(*In, *Named, From && !Address ? From->Address : Address, Block, Size);
+  if (Old.Block && ResizedBlock == addressOfKey(Old.Block))
+    noteResizedBlock(nullptr);
 }
 
 void __mprof_pool_reset(abi::PoolSection *Named, const void *Address) {

@@ -1,4 +1,4 @@
-//===- MappingHooks.cpp - mmap, mremap and munmap -------------------------===//
+//===- MappingHooks.cpp - mmap, mremap, munmap and sbrk -------------------===//
 //
 // What an allocator maps for its heap is left out. Most of that is mapped
 // inside one of its calls. The rest, from its constructor or its threads, is
@@ -18,6 +18,7 @@
 #include "stack/ShadowStack.h"
 #include "system/NextAllocator.h"
 #include "system/NextSymbol.h"
+#include "tables/AllocatorPages.h"
 
 #include "memprof/profile_format.h"
 
@@ -27,11 +28,15 @@
 #include <algorithm>
 
 namespace mprof::rt {
+
+[[gnu::visibility("default")]] long libcSbrk(long) __asm__("__sbrk");
+
 namespace {
 
 /// All three take integers and pointers alone.
 using Function = long(long, long, long, long, long, long);
 Function *NextMmap, *NextMremap, *NextMunmap;
+long (*NextSbrk)(long) = libcSbrk;
 
 long passOn(Function *To, long Number, const SystemCallArguments &Given) {
   return To ? To(Given[0], Given[1], Given[2], Given[3], Given[4], Given[5])
@@ -88,7 +93,7 @@ void count(long Start, size_t Bytes, const char *Kind, const void *Caller) {
     countMapping(Address, Bytes, Kind, IsDirect);
 }
 
-long watch(Function *To, long Number, const SystemCallArguments &Given,
+long passOnAndCount(Function *To, long Number, const SystemCallArguments &Given,
            const void *Caller) {
   if (!mayCount())
     return passOn(To, Number, Given);
@@ -118,12 +123,40 @@ long watch(Function *To, long Number, const SystemCallArguments &Given,
   return Result;
 }
 
+/// Stricter than `isForAllocator`: a scan finds no pointer in such memory.
+bool isSurelyForAllocator(const void *Caller) {
+  if (isInNextAllocator(Caller))
+    return true;
+  // The module may be the program too. Outside its calls, an allocator maps
+  // only in its constructor or its threads, under no frame of the program's.
+  return isInAllocatorModule(Caller) &&
+         (Local.Mode & (Busy | InAllocator) || !slotBelow(__mprof_top));
+}
+
+/// Pages lose their marks first: once unmapped, they may be another thread's.
+long watch(Function *To, long Number, const SystemCallArguments &Given,
+           const void *Caller) {
+  if (Number != SYS_mmap)
+    PagesOfAllocators.clear(Given[0], Given[1]);
+  const long Result = passOnAndCount(To, Number, Given, Caller);
+  if (Number == SYS_munmap || Result == -1)
+    return Result;
+  const size_t Bytes = Given[Number == SYS_mmap ? 1 : 2];
+  const bool IsAnonymous = Number != SYS_mmap || Given[3] & MAP_ANONYMOUS;
+  if (IsAnonymous && isSurelyForAllocator(Caller))
+    PagesOfAllocators.mark(Result, Bytes);
+  else
+    PagesOfAllocators.clear(Result, Bytes);
+  return Result;
+}
+
 } // namespace
 
 void findNextMappingFunctions() {
   NextMmap = nextSymbol("mmap", NextMmap);
   NextMremap = nextSymbol("mremap", NextMremap);
   NextMunmap = nextSymbol("munmap", NextMunmap);
+  NextSbrk = nextSymbol("sbrk", NextSbrk);
 }
 
 long changeMappings(long Number, const SystemCallArguments &Given,
@@ -143,6 +176,7 @@ MEMPROF_HOOK [[gnu::alias("mprofMmap")]] Function mmapHook __asm__("mmap");
 MEMPROF_HOOK [[gnu::alias("mprofMmap")]] Function mmap64Hook __asm__("mmap64");
 MEMPROF_HOOK long mremapHook(long, long, long, int, long) __asm__("mremap");
 MEMPROF_HOOK int munmapHook(long, long) __asm__("munmap");
+MEMPROF_HOOK long sbrkHook(long) __asm__("sbrk");
 
 /// It is variadic, and has a last argument only with some flags.
 long mremapHook(long Start, long OldBytes, long Bytes, int Flags, long To) {
@@ -155,6 +189,18 @@ long mremapHook(long Start, long OldBytes, long Bytes, int Flags, long To) {
 int munmapHook(long Start, long Bytes) {
   return static_cast<int>(
       watch(NextMunmap, SYS_munmap, {Start, Bytes}, nullptr));
+}
+
+/// tcmalloc's heap comes from here. It counts as no mapping.
+long sbrkHook(long Bytes) {
+  const long Old = NextSbrk(Bytes);
+  if (Old == -1 || Bytes == 0)
+    return Old;
+  if (Bytes < 0)
+    PagesOfAllocators.clear(Old + Bytes, -Bytes);
+  else if (isSurelyForAllocator(__builtin_return_address(0)))
+    PagesOfAllocators.mark(Old, Bytes);
+  return Old;
 }
 
 } // namespace mprof::rt

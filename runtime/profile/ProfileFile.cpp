@@ -283,6 +283,8 @@ std::span<char *const> mappedSegments() {
   return {Segments, Mapped / SegmentBytes};
 }
 
+const size_t &usedProfileBytes() { return Used; }
+
 const char *profilePath() { return HasFile ? Path.Text : nullptr; }
 
 bool isProfileFile(const char *Other) {

@@ -49,6 +49,9 @@ bool removeUnusedProfile();
 
 std::span<char *const> mappedSegments();
 
+/// More than the header says, once the file has failed to grow.
+const size_t &usedProfileBytes();
+
 MEMPROF_LOCAL inline uint32_t ProfileGeneration;
 
 /// Changes with each `openProfile`. Never 0 after the first.

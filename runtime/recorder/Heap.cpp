@@ -75,6 +75,7 @@ void *heapCalloc(size_t Count, size_t Size, SiteArgument Site) {
 void *heapRealloc(void *Block, size_t Size, SiteArgument Site) {
   if (!Block || !mayBeRecorded(Block))
     return counted(callNext(Next.Realloc, Block, Size), Size, Site);
+  const ResizeScope Resizing(Block);
   const TakenBlock Old = takeHeapBlock(Block);
   void *Resized = callNext(Next.Realloc, Block, Size);
   if (!Resized && Size != 0)

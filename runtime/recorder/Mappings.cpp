@@ -27,9 +27,9 @@ using Piece = RangeList<Mapping *>::Range;
 
 /// A forked child starts with none.
 struct Table {
+  RangeList<Mapping *> Pieces; ///< First, for a scan.
   Lock Guard;
   Arena *In;
-  RangeList<Mapping *> Pieces;
   Mapping *Unused;
 };
 
@@ -200,5 +200,7 @@ const char *kindOfMapping(const void *Address) {
   const Piece *Found = Mappings->Pieces.firstAfter(At);
   return Found && Found->Start <= At ? Found->Data->Kind : nullptr;
 }
+
+const void *mappingsHead() { return &Shared; }
 
 } // namespace mprof::rt

@@ -36,6 +36,9 @@ void countUnmapping(const void *Start, size_t Bytes, uint64_t Earlier);
 /// The kind of the mapping at `Address`, or null.
 const char *kindOfMapping(const void *Address);
 
+/// For anchor::Anchor::Mappings.
+const void *mappingsHead();
+
 } // namespace mprof::rt
 
 #endif // MEMPROF_RUNTIME_RECORDER_MAPPINGS_H

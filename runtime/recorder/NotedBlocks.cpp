@@ -18,12 +18,24 @@ MEMPROF_COLD void NotedBlocks::dropParentsBlocks() {
   storeRelease(Generation, profileGeneration());
 }
 
+MEMPROF_COLD void NotedBlocks::listForScans() {
+  auto *Listing = makeForever(anchor::NotedBlocks{
+      nullptr, addressOf(&In), addressOf(&Generation),
+      addressOf(Live.directoryPointer()), addressOf(LargeSizes.tablePointer())});
+  if (!Listing)
+    return warnOfNoMemory();
+  pushAtomically(NotedHeapBlocks, Listing);
+  IsListed = true;
+}
+
 NotedBlocks::Locked::Locked(NotedBlocks &Of, ThreadState &T) : Of(Of), T(T) {
   if (loadAcquire(Of.Generation) != profileGeneration()) [[unlikely]]
     Of.dropParentsBlocks();
   Of.Guard.lock(T.Id, T.HeldPool);
   if (Of.LastThread != &T) [[unlikely]] {
     storeRelaxed(Of.LastThread, nullptr);
+    if (!Of.In && !Of.IsListed)
+      Of.listForScans();
     Of.OfLastThread = accountOf(T, Of.In);
     storeRelease(Of.LastThread, &T);
   }

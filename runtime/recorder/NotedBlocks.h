@@ -16,6 +16,9 @@
 
 namespace mprof::rt {
 
+/// Each that has ever been the heap's, for a scan.
+MEMPROF_LOCAL inline anchor::NotedBlocks *NotedHeapBlocks;
+
 class NotedBlocks {
 public:
   /// While it is empty. `Owner` is null for the heap, or open at each use.
@@ -72,14 +75,13 @@ private:
   /// Stands for itself and any larger size, which `LargeSizes` then has.
   static constexpr uint64_t LargeSize = (uint64_t{1} << SizeBits) - 1;
 
-  static uintptr_t addressOf(const void *Block) {
-    return reinterpret_cast<uintptr_t>(Block);
-  }
+  static_assert(SizeBits == anchor::NotedSlots::SizeBits);
 
   /// Runs `Act` under the lock, if that is free and the thread had it last.
   template <class Action>
   MEMPROF_INLINE bool whileUsual(ThreadState &T, uint32_t Mode, Action Act);
   void dropParentsBlocks();
+  void listForScans();
 
   uint64_t put(ThreadState &T, const void *Block, BlockEntry Entry,
                size_t Size);
@@ -93,6 +95,7 @@ private:
   Account OfLastThread = {};
   AddressMap Live = {};
   FlatMap<const void *, size_t> LargeSizes;
+  bool IsListed = false;
 };
 
 template <class Action>

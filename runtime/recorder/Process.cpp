@@ -105,6 +105,7 @@ bool startCounting(bool (*Open)()) {
   Header.SampleBytes = chosenRate();
   Header.Command = publish(commandLine());
   Header.StartUnixMicros = restartClock();
+  fillScanAnchor(Self->State);
   return true;
 }
 

@@ -9,6 +9,8 @@
 #ifndef MEMPROF_RUNTIME_RECORDER_PROCESS_H
 #define MEMPROF_RUNTIME_RECORDER_PROCESS_H
 
+#include <stdint.h>
+
 namespace mprof::rt {
 
 struct Options;
@@ -25,6 +27,10 @@ ThreadState *startThread();
 /// Defined beside the runtime's constructor, which a static link would drop if
 /// nothing referred to its file.
 extern const char LifetimeAnchor;
+
+/// Defined in entry/ScanAnchor.cpp, which knows every table. Runs when a
+/// process has its profile. `Phase` stays zero until it may be scanned.
+void fillScanAnchor(const uint32_t &Phase);
 
 /// Runs once, in a constructor: the C library may allocate for it.
 void followForksAndThreads();

@@ -37,6 +37,37 @@ MEMPROF_LOCAL inline bool HasForeignBlocks;
 /// outside it.
 MEMPROF_LOCAL inline bool HasDroppedBlocks;
 
+/// While this thread resizes it, neither the block nor its successor is in a
+/// table, and their contents may be the only pointers to other blocks.
+MEMPROF_LOCAL
+[[gnu::tls_model("initial-exec")]] inline __thread const void *ResizedBlock;
+
+/// Tells a scan so, which may stop the thread between any two instructions.
+MEMPROF_INLINE void noteResizedBlock(const void *Block) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  storeRelaxed(ResizedBlock, Block);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+/// Lasts until the new block is recorded. `Block` may be null.
+class ResizeScope {
+public:
+  explicit ResizeScope(const void *Block)
+      : IsOutermost(Block && !ResizedBlock) {
+    if (IsOutermost)
+      noteResizedBlock(Block);
+  }
+  ~ResizeScope() {
+    if (IsOutermost)
+      noteResizedBlock(nullptr);
+  }
+  ResizeScope(const ResizeScope &) = delete;
+  ResizeScope &operator=(const ResizeScope &) = delete;
+
+private:
+  const bool IsOutermost;
+};
+
 TakenBlock takeBlock(const void *Key);
 void putBlockBack(const TakenBlock &Taken);
 void countTakenFree(const TakenBlock &Taken);

@@ -22,7 +22,6 @@ size_t MappedBytes;
 bool AvoidsLocking;
 Slab *ForeverSlab;
 Slab *UninheritedSlab;
-LastingMapping *AllMappings;
 
 void *carve(Slab *From, size_t Bytes, size_t Alignment) {
   if (!From)
@@ -40,7 +39,7 @@ void *carve(Slab *From, size_t Bytes, size_t Alignment) {
 void listSlab(Slab &Fresh, void *Pages, size_t Bytes, Inheritance InChild) {
   const auto Start = reinterpret_cast<uintptr_t>(Pages);
   Fresh = {{nullptr, Start, Start + Bytes, InChild}, Start};
-  pushAtomically<LastingMapping>(AllMappings, &Fresh);
+  pushAtomically<LastingMapping>(AllLastingMappings, &Fresh);
 }
 
 Slab *mapSlab(size_t Bytes, Inheritance InChild) {
@@ -134,7 +133,7 @@ void *mapUninheritedPages(size_t Bytes) {
 }
 
 void wipeUninheritedPages(bool KernelWipes) {
-  for (LastingMapping *M = AllMappings; M; M = M->Next) {
+  for (LastingMapping *M = AllLastingMappings; M; M = M->Next) {
     if (M->InChild == Inheritance::Copied ||
         (M->InChild == Inheritance::Wiped && KernelWipes))
       continue;
@@ -162,8 +161,6 @@ void *allocateForever(size_t Bytes, size_t Alignment) {
   storeRelease(ForeverSlab, Fresh);
   return Block;
 }
-
-const LastingMapping *lastingMappings() { return loadAcquire(AllMappings); }
 
 size_t mappedBytes() { return loadRelaxed(MappedBytes); }
 

@@ -9,6 +9,8 @@
 #ifndef MEMPROF_RUNTIME_SUPPORT_MEMORY_H
 #define MEMPROF_RUNTIME_SUPPORT_MEMORY_H
 
+#include "support/Support.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -60,7 +62,11 @@ struct LastingMapping {
   Inheritance InChild;
 };
 
-const LastingMapping *lastingMappings();
+MEMPROF_LOCAL inline LastingMapping *AllLastingMappings;
+
+inline const LastingMapping *lastingMappings() {
+  return loadAcquire(AllLastingMappings);
+}
 
 /// The address space that the functions above hold.
 size_t mappedBytes();

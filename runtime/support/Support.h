@@ -34,6 +34,10 @@
 
 namespace mprof::rt {
 
+MEMPROF_INLINE uintptr_t addressOf(const void *Object) {
+  return reinterpret_cast<uintptr_t>(Object);
+}
+
 template <class T> MEMPROF_INLINE T loadRelaxed(const T &From) {
   return __atomic_load_n(&From, __ATOMIC_RELAXED);
 }

@@ -19,6 +19,8 @@
 
 #include "tables/Recycler.h"
 
+#include "memprof/scan_anchor.h"
+
 #include <span>
 
 namespace mprof::rt {
@@ -26,7 +28,7 @@ namespace mprof::rt {
 /// All zero is empty.
 class AddressMap {
 public:
-  static constexpr unsigned OffsetBits = 14, ValueBits = 64 - OffsetBits;
+  static constexpr unsigned OffsetBits = anchor::NotedSlots::OffsetBits, ValueBits = 64 - OffsetBits;
 
   /// One thread's spare tables, of each size. All zero is empty.
   struct Spares {
@@ -96,15 +98,14 @@ public:
   /// Gives all its memory back.
   void clear(Spares &Own);
 
+  /// For a scan.
+  const void *directoryPointer() const { return &Directory; }
+
 private:
   static constexpr uintptr_t OffsetMask = (uintptr_t{1} << OffsetBits) - 1;
 
   /// The slots follow. Zero is an empty one.
-  struct Table {
-    uintptr_t Start; ///< Of a region.
-    uint32_t Count;
-    uint32_t Capacity;
-
+  struct Table : anchor::NotedSlots {
     std::span<uint64_t> slots() {
       return {reinterpret_cast<uint64_t *>(this + 1), Capacity};
     }

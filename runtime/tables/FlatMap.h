@@ -12,6 +12,8 @@
 
 #include "tables/InternTable.h"
 
+#include "memprof/scan_anchor.h"
+
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -76,6 +78,9 @@ public:
 
   size_t size() const { return Current ? Current->Count : 0; }
 
+  /// For a scan.
+  const void *tablePointer() const { return &Current; }
+
 private:
   static constexpr size_t InitialCapacity = 64;
 
@@ -86,9 +91,7 @@ private:
   };
 
   /// The slots follow.
-  struct Table {
-    size_t Capacity, Count;
-
+  struct Table : anchor::OwnTable {
     Slot *slots() { return reinterpret_cast<Slot *>(this + 1); }
   };
 
@@ -128,7 +131,7 @@ private:
     auto *Larger = static_cast<Table *>(mapPages(bytesFor(Capacity)));
     if (!Larger)
       return false;
-    *Larger = {Capacity, size()};
+    *Larger = {{addressOf(Larger) ^ anchor::Magic, bytesFor(Capacity), Capacity, size()}};
     forEach([Larger](const Key &Id, const Value &Data) {
       slotFor(*Larger, Id) = {Id, Data, true};
     });

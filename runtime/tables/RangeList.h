@@ -1,7 +1,8 @@
 //===- RangeList.h - Ranges of addresses, in order --------------*- C++ -*-===//
 //
 // A skip list of ranges that do not overlap. Not thread-safe. Each link changes
-// with one store, so the list stays usable if a change is cut short.
+// with one store, so the list stays usable if a change is cut short. A scan
+// follows the lowest lane, as anchor::Mapping shows.
 //
 //===----------------------------------------------------------------------===//
 
