@@ -159,7 +159,8 @@ MEMPROF_LOCAL inline BlockTable Blocks;
 /// filter.
 inline const void *foreignKeyOf(const void *Block) {
   const auto Address = reinterpret_cast<uintptr_t>(Block);
-  return reinterpret_cast<const void *>(Address ^ anchor::ForeignMark << (Address >> 4 & 1));
+  return reinterpret_cast<const void *>(Address ^ anchor::ForeignMark
+                                                      << (Address >> 4 & 1));
 }
 
 inline const void *addressOfKey(const void *Key) {

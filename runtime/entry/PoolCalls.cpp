@@ -149,8 +149,9 @@ void __mprof_pool_resizing(abi::PoolSection *Named, const void *Address,
         Owner = From;
       }
     });
-  *State = std::bit_cast<abi::PoolResize>(Resize{
-      Old.Block ? Old.Block : Block, Old.Size, Old.Watched, Old.Entry, Owner ? Owner->Number : 0});
+  *State = std::bit_cast<abi::PoolResize>(
+      Resize{Old.Block ? Old.Block : Block, Old.Size, Old.Watched, Old.Entry,
+             Owner ? Owner->Number : 0});
 }
 
 void __mprof_pool_resized(abi::PoolSection *Named, const void *Address,

@@ -94,7 +94,7 @@ void count(long Start, size_t Bytes, const char *Kind, const void *Caller) {
 }
 
 long passOnAndCount(Function *To, long Number, const SystemCallArguments &Given,
-           const void *Caller) {
+                    const void *Caller) {
   if (!mayCount())
     return passOn(To, Number, Given);
   const auto *Old = reinterpret_cast<const void *>(Given[0]);

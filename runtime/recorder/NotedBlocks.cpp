@@ -19,9 +19,10 @@ MEMPROF_COLD void NotedBlocks::dropParentsBlocks() {
 }
 
 MEMPROF_COLD void NotedBlocks::listForScans() {
-  auto *Listing = makeForever(anchor::NotedBlocks{
-      nullptr, addressOf(&In), addressOf(&Generation),
-      addressOf(Live.directoryPointer()), addressOf(LargeSizes.tablePointer())});
+  auto *Listing = makeForever(
+      anchor::NotedBlocks{nullptr, addressOf(&In), addressOf(&Generation),
+                          addressOf(Live.directoryPointer()),
+                          addressOf(LargeSizes.tablePointer())});
   if (!Listing)
     return warnOfNoMemory();
   pushAtomically(NotedHeapBlocks, Listing);

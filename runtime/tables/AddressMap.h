@@ -28,7 +28,8 @@ namespace mprof::rt {
 /// All zero is empty.
 class AddressMap {
 public:
-  static constexpr unsigned OffsetBits = anchor::NotedSlots::OffsetBits, ValueBits = 64 - OffsetBits;
+  static constexpr unsigned OffsetBits = anchor::NotedSlots::OffsetBits,
+                            ValueBits = 64 - OffsetBits;
 
   /// One thread's spare tables, of each size. All zero is empty.
   struct Spares {

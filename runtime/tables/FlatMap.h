@@ -131,7 +131,8 @@ private:
     auto *Larger = static_cast<Table *>(mapPages(bytesFor(Capacity)));
     if (!Larger)
       return false;
-    *Larger = {{addressOf(Larger) ^ anchor::Magic, bytesFor(Capacity), Capacity, size()}};
+    *Larger = {{addressOf(Larger) ^ anchor::Magic, bytesFor(Capacity), Capacity,
+                size()}};
     forEach([Larger](const Key &Id, const Value &Data) {
       slotFor(*Larger, Id) = {Id, Data, true};
     });

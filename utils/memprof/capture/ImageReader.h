@@ -16,6 +16,8 @@ public:
 
   /// Calls `Visit` with each part of `Range` that the image has, by address.
   void forEachPiece(AddressRange Range, auto Visit) {
+    if (Range.Start >= Range.End)
+      return;
     for (size_t At = firstEndingAfter(Range.Start);
          At < Pieces.size() && Pieces[At].Start < Range.End; ++At) {
       const ImagePiece &Piece = Pieces[At];
@@ -27,7 +29,15 @@ public:
 
   /// What the image lacks reads as zeros.
   template <class Value> Value read(uint64_t Address) {
-    Value Result = 0;
+    Value Result = {};
+    if (Recent < Pieces.size() && Pieces[Recent].contains(Address) &&
+        Pieces[Recent].End - Address >= sizeof Result) [[likely]] {
+      std::memcpy(&Result,
+                  Pieces[Recent].Bytes + (Address - Pieces[Recent].Start),
+                  sizeof Result);
+      return Result;
+    }
+
     forEachPiece({Address, Address + sizeof Result}, [&](ImagePiece Piece) {
       std::memcpy(reinterpret_cast<char *>(&Result) + (Piece.Start - Address),
                   Piece.Bytes, Piece.size());

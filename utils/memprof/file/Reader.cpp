@@ -112,8 +112,10 @@ bool tellsOfLoss(const std::string &Warning) {
          Warning.starts_with("the profiler ran out of memory");
 }
 
-Profile parse(Cursor &In, const format::Header &Header, uint64_t FileBytes) {
+Profile parse(Cursor &In, const format::Header &Header, uint64_t FileBytes,
+              BucketVisitor OnBucket = {}) {
   RecordParser Parser(Header, std::min(Header.UsedBytes, FileBytes));
+  Parser.OnBucket = std::move(OnBucket);
   const std::string_view Problem = parseRecords(In, Header.UsedBytes, Parser);
   Profile P = Parser.finish();
   // A blind profile has a better reason, and a merged one may say it already.
@@ -168,7 +170,7 @@ format::Header readHeader(InputFile &File) {
   return takeHeader(In, File.path());
 }
 
-Profile parseProfile(std::string_view Bytes) {
+Profile parseProfile(std::string_view Bytes, BucketVisitor OnBucket) {
   const size_t Total = Bytes.size();
   Cursor In([&](char *Into, size_t Count) {
     const size_t Got = Bytes.copy(Into, Count);
@@ -176,7 +178,7 @@ Profile parseProfile(std::string_view Bytes) {
     return Got;
   });
   const format::Header Header = takeHeader(In, "profile");
-  return parse(In, Header, Total);
+  return parse(In, Header, Total, std::move(OnBucket));
 }
 
 std::optional<format::Header> peekHeader(const std::string &Path) {

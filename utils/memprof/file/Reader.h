@@ -24,7 +24,11 @@ Profile readProfile(const std::string &Path, const ReadProgress &Progress = {});
 /// These two read a regular file again, from its start.
 Profile readProfile(InputFile &File);
 format::Header readHeader(InputFile &File);
-Profile parseProfile(std::string_view Bytes);
+
+/// Told each bucket's offset in the file, and its key.
+using BucketVisitor = std::function<void(uint64_t, const RecordKey &)>;
+
+Profile parseProfile(std::string_view Bytes, BucketVisitor OnBucket = {});
 
 /// None unless `Path` is a regular file that starts like a profile.
 std::optional<format::Header> peekHeader(const std::string &Path);
