@@ -8,6 +8,7 @@
 #include "counting/Timeline.h"
 #include "profile/UnusedProfiles.h"
 #include "recorder/Recorder.h"
+#include "recorder/Scans.h"
 #include "recorder/Scopes.h"
 #include "stack/Contexts.h"
 #include "support/Lock.h"
@@ -95,6 +96,7 @@ bool startCounting(bool (*Open)()) {
     chooseRate(Given.SampleBytes);
   format::Header &Header = profileHeader();
   HeapLevel.start(Header.Peak);
+  startScanMarks();
   noteInheritedResidentSet();
   if (Next.IsGlibc && !HasForeignBlocks)
     setBits(Header.Flags, format::GlibcHeap);

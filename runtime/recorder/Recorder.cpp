@@ -5,6 +5,7 @@
 #include "counting/BlockFilter.h"
 #include "recorder/InnerBlocks.h"
 #include "recorder/OwnHooks.h"
+#include "recorder/Scans.h"
 #include "recorder/Scopes.h"
 #include "support/Warnings.h"
 
@@ -117,10 +118,7 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   T.CountdownAtLastBlock = Local.Countdown;
 }
 
-[[gnu::noinline]] void *recordSlowly(void *Block, size_t Size,
-                                     SiteArgument Site) {
-  if (isBusy())
-    return Block;
+void recordIfSampled(void *Block, size_t Size, SiteArgument Site) {
   const BusyScope Running;
   if (Local.Mode & Probing)
     Probed.note(Block, Size);
@@ -128,12 +126,19 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
   const uint32_t Rate = takeSample(Size);
   if (T && (Rate || (Local.Mode & InScope)))
     record(*T, Block, Size, Site, Rate);
-  return Block;
+}
+
+[[gnu::noinline]] void *recordSlowly(void *Block, size_t Size,
+                                     SiteArgument Site) {
+  if (isBusy())
+    return Block;
+  recordIfSampled(Block, Size, Site);
+  return scanAfterAllocation(Block);
 }
 
 [[gnu::noinline]] void *flushAfterAllocation(void *Block) {
   HeapLevel.flush(Local.State->InHeap);
-  return Block;
+  return scanAfterAllocation(Block);
 }
 
 } // namespace
@@ -207,6 +212,7 @@ TakenBlock takeBlock(const void *Key) {
   BlockEntry *Entry = mayBeRecorded(Key) ? Blocks.find(Key) : nullptr;
   if (!Entry || !*Entry)
     return {};
+  scanBeforeFree(Key);
   const TakenBlock Taken = {Key, *Entry, Entry->size(),
                             loadRelaxed(WatchedBlocks)};
   *Entry = {};
