@@ -49,13 +49,17 @@ debugInfoOf(const GlobalVariable &Variable) {
   return Attached;
 }
 
-/// Whether a constant can say where the variable is, without keeping it alive,
-/// hindering the optimiser or needing the loader. Back ends but x86's merge
-/// variables, which breaks the association.
-bool canRecordAddress(const GlobalVariable &Variable) {
-  const Module &M = *Variable.getParent();
+/// Whether constants can say where variables are without hindering LTO. Back
+/// ends but x86's merge variables, and sanitizers move them, which breaks the
+/// association. Only a function would show that a sanitizer is to come.
+bool mayRecordAddresses(const Module &M) {
   return Triple(M.getTargetTriple()).isX86() && !isForLinkTimeOptimisation(M) &&
-         Variable.isDSOLocal() && !Variable.isThreadLocal() &&
+         !all_of(M, [](const Function &F) { return F.isDeclaration(); });
+}
+
+/// Whether the linker can work out its distance from a constant.
+bool hasFixedPlace(const GlobalVariable &Variable) {
+  return Variable.isDSOLocal() && !Variable.isThreadLocal() &&
          !Variable.isInterposable() && !Variable.hasSection() &&
          Variable.getAddressSpace() == 0;
 }
@@ -83,7 +87,8 @@ GlobalValue *emitAddress(GlobalVariable &Variable, shapes::Id Record) {
 
 class ShapeEmitter {
 public:
-  ShapeEmitter(Module &M, const NamedMDNode &Kept) : M(M) {
+  ShapeEmitter(Module &M, const NamedMDNode &Kept)
+      : M(M), RecordsAddresses(mayRecordAddresses(M)) {
     for (const MDNode *Carried : Kept.operands())
       shapes::forEachRecord(cast<MDString>(Carried->getOperand(0))->getString(),
                             [this](std::string_view Text) { index(Text); });
@@ -147,7 +152,7 @@ private:
         (Variable.isDiscardableIfUnused() && Variable.use_empty()))
       return;
     const auto Piece = (*Token)->getExpression()->getFragmentInfo();
-    const bool HasAddress = canRecordAddress(Variable);
+    const bool HasAddress = RecordsAddresses && hasFixedPlace(Variable);
     const std::string Record = shapes::encode(shapes::VariableRecord{
         .Of = Of,
         .Offset = Piece ? Piece->OffsetInBits / 8 : 0,
@@ -171,6 +176,7 @@ private:
   }
 
   Module &M;
+  bool RecordsAddresses;
   /// Records that are not written yet.
   DenseMap<shapes::Id, SmallVector<std::string_view, 1>> Shapes;
   DenseMap<shapes::Id, SmallVector<shapes::BlockRecord, 1>> Blocks;

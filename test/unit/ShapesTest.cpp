@@ -100,7 +100,8 @@ TEST(VariableNames, AreThoseOfTheSource) {
                                      {"_ZL5table.0", "table"},
                                      {"_ZN3app4nameB5cxx11E", "app::name"},
                                      {"_ZZN3app6outboxEvE5queue_0", "queue"},
-                                     {"_ZGVZ6outboxvE5queue", ""}})
+                                     {"_ZW4core5table", "table"},
+        {"_ZGVZ6outboxvE5queue", ""}})
     EXPECT_EQ(variableNameOf(Symbol, Names), Name);
 }
 

@@ -20,9 +20,12 @@ llvm::StringRef undecoratedSymbol(llvm::StringRef Symbol) {
   return IsSuffix || First.starts_with("_Z") ? First : Second;
 }
 
-void eraseAbiTags(std::string &Name) {
+/// Erases `[abi:cxx11]`, and the `@core` of a name in a C++ module.
+void eraseLinkageTags(std::string &Name) {
   for (size_t At = 0; (At = Name.find("[abi:", At)) != std::string::npos;)
     Name.erase(At, std::min(Name.find(']', At), Name.size()) - At + 1);
+  for (size_t At = 0; (At = Name.find('@', At)) != std::string::npos;)
+    Name.erase(At, Name.find_first_of(":<>(),* ", At) - At);
 }
 
 } // namespace
@@ -31,7 +34,7 @@ std::string variableNameOf(std::string_view Symbol, Demangler &Names) {
   if (Symbol.starts_with("_ZT") || Symbol.starts_with("_ZGV"))
     return "";
   std::string Name = Names.demangle(undecoratedSymbol(Symbol));
-  eraseAbiTags(Name);
+  eraseLinkageTags(Name);
   if (const size_t Scope = Name.rfind("::");
       Symbol.starts_with("_ZZ") && Scope != std::string::npos)
     Name.erase(0, Scope + 2);

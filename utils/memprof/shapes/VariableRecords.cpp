@@ -20,7 +20,8 @@ void VariableRecords::add(uint32_t Module, std::string_view Record) {
     return;
   const shapes::VariableRecord &Kept =
       ByHash.try_emplace(shapes::hashOf(Record), *Read).first->second;
-  if (Kept.HasAddress)
+  // gold drops all addresses under --gc-sections.
+  if (Kept.HasAddress && Kept.IsLocal)
     return;
   // An executable may have a copy of a library's variable.
   for (const uint32_t Scope : {Module, Kept.IsLocal ? Module : AnyModule}) {
