@@ -1,4 +1,4 @@
-# The tool's fuzzer, which tool/fuzz.test runs.
+# The tool's fuzzers, which tool/fuzz.test and scan/outside/fuzz.test run.
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
 
@@ -17,10 +17,22 @@ endif()
 
 # Only the reader is compiled again, with coverage and checks. For a long run,
 # give the rest the same: -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address
+function(memprof_add_fuzzer target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE memprof_tool)
+  target_compile_options(${target} PRIVATE
+    ${sanitizers} -O0 -Wno-deprecated-declarations)
+  target_link_options(${target} PRIVATE ${sanitizers})
+endfunction()
+
+set(tool ${PROJECT_SOURCE_DIR}/utils/memprof)
 get_target_property(reader_sources memprof_tool READER_SOURCES)
-list(TRANSFORM reader_sources PREPEND ${PROJECT_SOURCE_DIR}/utils/memprof/)
-add_executable(memprof-fuzzer Fuzzer.cpp ${reader_sources})
-target_link_libraries(memprof-fuzzer PRIVATE memprof_tool)
-target_compile_options(memprof-fuzzer PRIVATE
-  ${sanitizers} -O0 -Wno-deprecated-declarations)
-target_link_options(memprof-fuzzer PRIVATE ${sanitizers})
+list(TRANSFORM reader_sources PREPEND ${tool}/)
+memprof_add_fuzzer(memprof-fuzzer Fuzzer.cpp ${reader_sources})
+
+file(GLOB core_sources CONFIGURE_DEPENDS ${tool}/capture/*.cpp
+  ${tool}/target/Core*.cpp ${tool}/target/Registers.cpp)
+memprof_add_fuzzer(memprof-core-fuzzer CoreFuzzer.cpp ${core_sources})
+# Most of the time would go to the same headers, again and again.
+set_target_properties(memprof-core-fuzzer PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
