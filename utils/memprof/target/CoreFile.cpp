@@ -74,7 +74,7 @@ private:
   /// A sparse file can be of any size. This is for 40,000 threads or more.
   uint64_t HeaderBudget = 512 << 20;
   uint64_t PresentBytes = 0;
-  Processor Kind = Processor::X86_64;
+  Processor Kind = Processor::Amd64;
   std::vector<CoreArea> MappedFiles;
   CoreFile Core;
 };
@@ -107,7 +107,7 @@ std::vector<Elf64_Phdr> CoreReader::readHeaders() {
   if (!IsLittle || Header.e_ident[EI_CLASS] != ELFCLASS64 ||
       (Header.e_machine != EM_X86_64 && Header.e_machine != EM_AARCH64))
     fail("it is no core file of x86-64 or AArch64");
-  Kind = Header.e_machine == EM_X86_64 ? Processor::X86_64 : Processor::AArch64;
+  Kind = Header.e_machine == EM_X86_64 ? Processor::Amd64 : Processor::AArch64;
   require(Header.e_phentsize == sizeof(Elf64_Phdr), "its headers");
   return readItems<Elf64_Phdr>(
       Header.e_phoff,

@@ -109,7 +109,7 @@ uint64_t LiveTarget::threadPointerOf(uint32_t Thread) const {
     return 0;
   // It points to itself on x86-64, and to the table of TLS blocks on AArch64.
   const bool IsRight =
-      ThisProcessor == Processor::X86_64
+      ThisProcessor == Processor::Amd64
           ? First == Pointer
           : !overlapping(Memory.Areas, {First, First + 1}).empty();
   return IsRight ? Pointer : 0;

@@ -12,7 +12,7 @@ std::span<const uint32_t> registerSetsOf(Processor Kind) {
   static constexpr uint32_t OfX86[] = {NT_PRSTATUS, NT_PRFPREG, NT_X86_XSTATE};
   static constexpr uint32_t OfArm[] = {NT_PRSTATUS, NT_PRFPREG, NT_ARM_TLS,
                                        NT_ARM_SVE};
-  if (Kind == Processor::X86_64)
+  if (Kind == Processor::Amd64)
     return OfX86;
   return OfArm;
 }
@@ -28,7 +28,7 @@ bool addRegisterSet(StoppedThread &Thread, Processor Kind, uint32_t Type,
 
   size_t Count = Bytes.size() / 8;
   if (Type == NT_PRSTATUS) {
-    const bool IsX86 = Kind == Processor::X86_64;
+    const bool IsX86 = Kind == Processor::Amd64;
     const size_t Needed = IsX86 ? size_t{X86Words} : size_t{ArmWords};
     if (Count < Needed)
       return false;

@@ -11,12 +11,12 @@
 
 namespace mprof {
 
-enum class Processor : uint8_t { X86_64, AArch64 };
+enum class Processor : uint8_t { Amd64, AArch64 };
 
 #ifdef __aarch64__
 inline constexpr Processor ThisProcessor = Processor::AArch64;
 #else
-inline constexpr Processor ThisProcessor = Processor::X86_64;
+inline constexpr Processor ThisProcessor = Processor::Amd64;
 #endif
 
 /// The types of the sets that may hold a pointer. NT_PRSTATUS is the first.
