@@ -5,6 +5,7 @@
 #include "file/Glob.h"
 #include "file/Output.h"
 #include "file/Reader.h"
+#include "moments/RunScans.h"
 #include "process/Child.h"
 #include "process/RunVariable.h"
 #include "text/Failure.h"
@@ -154,18 +155,22 @@ void dropUnused(FoundProfiles &Files) {
 }
 
 /// Drops the shells and tools around the program, unless that is all there is.
-void keepRebuilt(FoundProfiles &Files, std::optional<uint64_t> RunToTidy) {
+/// Returns those, whose files may stay.
+FoundProfiles keepRebuilt(FoundProfiles &Files,
+                          std::optional<uint64_t> RunToTidy) {
   if (Files.size() < 2)
-    return;
+    return {};
   const auto Others = std::ranges::stable_partition(Files, isRebuilt);
   if (Others.empty() || Others.size() == Files.size())
-    return;
+    return {};
   printNote("left out " + formatCount(Others.size(), "profile") +
             " of programs that were not rebuilt");
   for (const FoundProfile &File : Others)
     if (File.Header.RunId == RunToTidy && !isBeingWritten(File.Path))
       unlink(File.Path.c_str());
+  FoundProfiles Dropped(Others.begin(), Others.end());
   Files.erase(Others.begin(), Others.end());
+  return Dropped;
 }
 
 std::string folderFor(const std::string &Pattern) {
@@ -219,6 +224,7 @@ void report(const FoundProfiles &Found, const RunOptions &Options) {
 } // namespace
 
 int runProgram(const RunOptions &Options) {
+  ScanPlan Plan = planScans(Options.Scans);
   std::string Pattern = Options.Output;
   if (const char *Inherited = std::getenv(option::Output.Variable);
       Pattern.empty() && Inherited)
@@ -241,11 +247,14 @@ int runProgram(const RunOptions &Options) {
   const std::string LeftRunning =
       Program + " left processes running, whose profiles go to " +
       folderFor(Pattern);
-  std::function<void()> OnOrphans;
+  RunScans Scans(std::move(Plan), RunId);
+  ChildHooks Hooks;
+  Hooks.Prepare = [&] { startRun(RunId, Pattern); };
+  Hooks.BeforeSleep = [&] { Scans.serve(); };
   if (Options.Waits)
-    OnOrphans = [&] { printNote(LeftRunning + "; waiting for them"); };
-  const ChildOutcome Child =
-      runChild(Options.Command, [&] { startRun(RunId, Pattern); }, OnOrphans);
+    Hooks.OnOrphans = [&] { printNote(LeftRunning + "; waiting for them"); };
+  const ChildOutcome Child = runChild(Options.Command, Hooks);
+  Scans.close();
   if (Child.StartError != 0) {
     printNote("cannot run " + Program + ": " + std::strerror(Child.StartError));
     return Child.Status;
@@ -267,7 +276,13 @@ int runProgram(const RunOptions &Options) {
     dropUnused(Files);
     if (Files.empty())
       throw Failure(Program, "it wrote no profile to " + Pattern);
-    keepRebuilt(Files, UserChosePath ? std::nullopt : std::optional(RunId));
+    const FoundProfiles Dropped =
+        keepRebuilt(Files, UserChosePath ? std::nullopt : std::optional(RunId));
+    for (const FoundProfile &File : Files)
+      Scans.addTo(File.Path, &Child);
+    for (const FoundProfile &File : Dropped)
+      Scans.addTo(File.Path);
+    Scans.noteUnreachedSizes();
     report(Files, Options);
     if (GoesOn)
       printNote(LeftRunning +

@@ -44,15 +44,16 @@ int spawn(const std::vector<std::string> &Command,
   return Error;
 }
 
-int waitFor(pid_t Pid, const sigset_t &Signals) {
+int waitFor(pid_t Pid, const sigset_t &Signals, const ChildHooks &Hooks) {
   int Status = 0;
   // Orphans that we adopted are reaped on the way.
-  for (pid_t Ended = 0; Ended != Pid;) {
+  for (pid_t Ended = 0; Ended != Pid || WIFSTOPPED(Status);) {
     Ended = waitpid(-1, &Status, WNOHANG);
     if (Ended < 0)
       break;
     if (Ended != 0)
       continue;
+    Hooks.BeforeSleep();
     siginfo_t Info = {};
     const int Signal = sigwaitinfo(&Signals, &Info);
     // The terminal sends its signals to the child too, and one that the child
@@ -91,8 +92,10 @@ bool hasOrphans(const Processes &Inherited) {
          (Inherited.empty() || !childrenBut(Inherited).empty());
 }
 
-void waitForOrphans(const sigset_t &Signals, const Processes &Inherited) {
+void waitForOrphans(const sigset_t &Signals, const Processes &Inherited,
+                    const ChildHooks &Hooks) {
   while (hasOrphans(Inherited)) {
+    Hooks.BeforeSleep();
     siginfo_t Info = {};
     const int Signal = sigwaitinfo(&Signals, &Info);
     if (Signal <= 0 || Signal == SIGCHLD)
@@ -110,8 +113,8 @@ void waitForOrphans(const sigset_t &Signals, const Processes &Inherited) {
 } // namespace
 
 ChildOutcome runChild(const std::vector<std::string> &Command,
-                      const std::function<void()> &Prepare,
-                      const std::function<void()> &OnOrphans) {
+                      const ChildHooks &Hooks) {
+  const std::function<void()> &OnOrphans = Hooks.OnOrphans;
   sigset_t Signals, Before;
   sigemptyset(&Signals);
   for (const int Signal :
@@ -127,10 +130,10 @@ ChildOutcome runChild(const std::vector<std::string> &Command,
   if (OnOrphans)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
   ChildOutcome Outcome;
-  Outcome.StartError = spawn(Command, Prepare, Before, Outcome.Pid);
+  Outcome.StartError = spawn(Command, Hooks.Prepare, Before, Outcome.Pid);
   if (Outcome.StartError != 0) {
     Outcome.Status = Outcome.StartError == ENOENT ? 127 : 126;
-  } else if (const int Status = waitFor(Outcome.Pid, Signals);
+  } else if (const int Status = waitFor(Outcome.Pid, Signals, Hooks);
              WIFSIGNALED(Status)) {
     Outcome.Signal = WTERMSIG(Status);
     Outcome.Status = 128 + Outcome.Signal;
@@ -140,7 +143,7 @@ ChildOutcome runChild(const std::vector<std::string> &Command,
 
   if (OnOrphans && hasOrphans(Inherited)) {
     OnOrphans();
-    waitForOrphans(Signals, Inherited);
+    waitForOrphans(Signals, Inherited, Hooks);
   }
 
   // What is still pending was meant for the child, and must not cost the

@@ -16,13 +16,18 @@ struct ChildOutcome {
   int Status = 0; ///< As a shell gives it: 128 + the signal, 126 or 127 too.
 };
 
+struct ChildHooks {
+  /// Runs in the new process, before the program does.
+  std::function<void()> Prepare;
+  /// Runs before each sleep, which a SIGCHLD ends. Signals are held meanwhile.
+  std::function<void()> BeforeSleep;
+  /// With this, the descendants are waited for too. It runs if there are any.
+  std::function<void()> OnOrphans;
+};
+
 /// Waits for the program, and passes on the signals that are sent to us.
-/// `Prepare` runs in the new process, before the program does. With
-/// `OnOrphans`, it then waits for the descendants too, and calls that if there
-/// are any.
 ChildOutcome runChild(const std::vector<std::string> &Command,
-                      const std::function<void()> &Prepare,
-                      const std::function<void()> &OnOrphans = {});
+                      const ChildHooks &Hooks);
 
 } // namespace mprof
 
