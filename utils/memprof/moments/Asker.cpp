@@ -13,6 +13,50 @@ namespace {
 /// More than the runtime's frames, and a red zone, ever take.
 constexpr uint64_t MaxWaitingBytes = 16 << 10;
 
+/// Ends the asker's wait before its other threads go on. At exit, they would
+/// run on among objects that have been destroyed.
+class WaitingTarget : public Target {
+public:
+  WaitingTarget(std::unique_ptr<Target> Stopped, const ScanRequest &Request)
+      : Inner(std::move(Stopped)), Request(Request) {
+    Doubts = Inner->Doubts;
+  }
+  WaitingTarget(const WaitingTarget &) = delete;
+  WaitingTarget &operator=(const WaitingTarget &) = delete;
+  ~WaitingTarget() override {
+    Request.Answer(std::uncaught_exceptions() != 0 ? EIO : 0);
+  }
+
+  uint32_t pid() const override { return Inner->pid(); }
+  uint64_t pageBytes() const override { return Inner->pageBytes(); }
+  const std::vector<MemoryArea> &areas() const override {
+    return Inner->areas();
+  }
+  const std::vector<StoppedThread> &threads() const override {
+    return Inner->threads();
+  }
+  bool read(uint64_t Address, std::span<char> Into) const override {
+    return Inner->read(Address, Into);
+  }
+  std::unique_ptr<MemoryImage>
+  keep(std::span<const AddressRange> Ranges) const override {
+    std::unique_ptr<MemoryImage> Image = Inner->keep(Ranges);
+    Doubts = Inner->Doubts;
+    return Image;
+  }
+  std::optional<std::vector<AddressRange>>
+  residentIn(AddressRange Range) const override {
+    return Inner->residentIn(Range);
+  }
+  std::string pathOf(const MemoryArea &Area) const override {
+    return Inner->pathOf(Area);
+  }
+
+private:
+  const std::unique_ptr<Target> Inner;
+  const ScanRequest &Request;
+};
+
 void cutFromStacks(std::vector<RootRange> &Roots, AddressRange Dead) {
   std::vector<RootRange> Left;
   for (const RootRange &Root : Roots) {
@@ -60,7 +104,8 @@ Capture captureAsker(const ScanRequest &Request) {
     throw Failure("its threads' registers are not the program's, as under "
                   "valgrind or qemu; run it without the emulator");
 
-  Capture Taken = captureProcess(std::move(Stopped));
+  Capture Taken = captureProcess(
+      std::make_unique<WaitingTarget>(std::move(Stopped), Request));
   if (Asker)
     forgetDeadWords(Taken, *Asker, Request.Dead);
   return Taken;

@@ -8,8 +8,9 @@
 
 namespace mprof {
 
-/// Of the thread that asked, only the live frames are roots. Throws a Failure
-/// that names the cause and a cure.
+/// Answers the request as soon as the process is copied. Of the thread that
+/// asked, only the live frames are roots. Throws a Failure that names the cause
+/// and a cure.
 Capture captureAsker(const ScanRequest &Request);
 
 } // namespace mprof

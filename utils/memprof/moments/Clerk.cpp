@@ -75,6 +75,11 @@ Clerk::Clerk(const ScanPlan &Plan, uint64_t RunId)
     throw Failure(Subject, "files are limited to too small a size (ulimit -f)");
   try {
     Descriptor = memfd_create("memprof-scans", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    // A note must not land in it, if standard error was closed.
+    if (const int First = Descriptor; First >= 0 && First <= STDERR_FILENO) {
+      Descriptor = fcntl(First, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+      close(First);
+    }
     struct stat Status = {};
     if (Descriptor < 0 || ftruncate(Descriptor, sizeof *Shared) != 0 ||
         fcntl(Descriptor, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) != 0 ||
@@ -175,17 +180,24 @@ void Clerk::freeAbandonedTickets() {
   }
 }
 
-bool Clerk::serveNext(const std::function<int(const ScanRequest &)> &Serve) {
+bool Clerk::serveNext(const std::function<void(const ScanRequest &)> &Serve) {
   for (size_t Seen = 0; Seen < TicketCount; ++Seen) {
     desk::Ticket &Ticket = Shared->Tickets[NextTicket++ % TicketCount];
     if (sharedWord(Ticket.State) != Waiting)
       continue;
     ScanRequest Request = {Ticket.Asked};
     Request.Name[sizeof Request.Name - 1] = 0;
-    const std::optional<uint32_t> Asker = findAsker(Request);
-    Request.Process = Asker.value_or(0);
-    Ticket.Error = Asker ? Serve(Request) : ESRCH;
-    answerTicket(Ticket, Waiting);
+    bool IsAnswered = false;
+    Request.Answer = [&](int Error) {
+      if (std::exchange(IsAnswered, true))
+        return;
+      Ticket.Error = Error;
+      answerTicket(Ticket, Waiting);
+    };
+    Request.Process = findAsker(Request).value_or(0);
+    if (Request.Process != 0)
+      Serve(Request);
+    Request.Answer(Request.Process != 0 ? 0 : ESRCH);
     if (std::ranges::none_of(Shared->Tickets, [](desk::Ticket &Each) {
           return sharedWord(Each.State) == desk::Free;
         }))

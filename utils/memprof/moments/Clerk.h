@@ -22,6 +22,8 @@ namespace mprof {
 
 struct ScanRequest : desk::Request {
   uint32_t Process = 0; ///< The asker's id as we know it.
+  /// Lets it go on, with an errno value or 0. Only the first call counts.
+  std::function<void(int)> Answer = {};
 };
 
 /// One thread makes it, uses it and destroys it.
@@ -40,9 +42,8 @@ public:
   /// From now on, another thread calls `Wake` for each new request.
   void listen(std::function<void()> Wake);
 
-  /// Answers the next request with the errno value that `Serve` returns. False
-  /// if nobody waits.
-  bool serveNext(const std::function<int(const ScanRequest &)> &Serve);
+  /// False if nobody waits. A request that `Serve` does not answer gets 0.
+  bool serveNext(const std::function<void(const ScanRequest &)> &Serve);
 
 private:
   class DeathNotice;

@@ -25,8 +25,8 @@ namespace {
 using desk::Moment;
 
 /// Processes that were not rebuilt are mostly the shells and tools around the
-/// program. Beside the first process, so many are scanned in case they are all.
-constexpr size_t MaxPlainProcesses = 16;
+/// program. Beside the first process, a few are scanned in case they are all.
+constexpr uint64_t MaxPlainProcesses = 16, MaxPlainBytes = 64 << 20;
 
 /// Beside the newest, this much may wait to be replaced by a higher peak.
 constexpr uint64_t MaxHeldBytes = 128 << 20;
@@ -81,7 +81,7 @@ void RunScans::serve() {
     startThreads();
   // One at a time, so that signals are passed on in between.
   if (Desk && !Analysis->isBehind() &&
-      Desk->serveNext([&](const ScanRequest &R) { return answer(R); }))
+      Desk->serveNext([&](const ScanRequest &R) { answer(R); }))
     raise(SIGCHLD);
 }
 
@@ -100,7 +100,7 @@ bool RunScans::admit(const ScanRequest &Request, Process &Asker) {
     const std::optional<ProcessEntry> Entry = findProcess(Request.Process);
     Asker.WasAdmitted =
         (Entry && static_cast<pid_t>(Entry->Parent) == getpid()) ||
-        PlainProcesses++ < MaxPlainProcesses;
+        (PlainProcesses++ < MaxPlainProcesses && PlainBytes < MaxPlainBytes);
   }
   const bool IsAdmitted = Asker.WasAdmitted && !HasRebuiltProcess;
   Asker.WasPassedOver |= !IsAdmitted;
@@ -127,13 +127,13 @@ std::optional<std::string> RunScans::nameOfNew(const ScanRequest &Request,
   return Size->second;
 }
 
-int RunScans::answer(const ScanRequest &Request) {
+void RunScans::answer(const ScanRequest &Request) {
   const ProcessKey Key = {Request.StartUnixMicros, RunId, Request.Pid};
   Process &Asker = Processes[Key];
   Asker.Id = Request.Process;
   const std::optional<std::string> Name = nameOfNew(Request, Asker);
   if (!Name || !admit(Request, Asker))
-    return 0;
+    return;
   // Two copies of a large heap might not fit.
   const bool LostLastPeak =
       isOfPeak(Request) && std::erase_if(HeldPeaks, [&](const HeldPeak &Held) {
@@ -144,6 +144,8 @@ int RunScans::answer(const ScanRequest &Request) {
   std::string Reason;
   try {
     Capture Taken = captureAsker(Request);
+    if (!Request.IsRebuilt)
+      PlainBytes += bytesHeldBy(Taken);
     if (isOfPeak(Request)) {
       Asker.PeakMoment = Request.At;
       Asker.PeakBytes = Taken.Snapshot.totals().live().Bytes;
@@ -152,12 +154,13 @@ int RunScans::answer(const ScanRequest &Request) {
       Analysis->add(std::move(Taken), *Name,
                     [this, &Asker](const Profile &P) { keep(Asker, P); });
     }
-    return 0;
+    return;
   } catch (const Failure &Problem) {
     Reason = Problem.what();
   } catch (const std::bad_alloc &) {
     Reason = "memprof ran out of memory for a copy of the heap; give it more";
   }
+  Request.Answer(EIO);
   Profile Failed =
       failedScan(Key, *Name, unixMicros() - Key.StartUnixMicros, Reason);
   if (!isOfPeak(Request)) {
@@ -167,7 +170,6 @@ int RunScans::answer(const ScanRequest &Request) {
     Asker.Peak = std::move(Failed);
     Asker.PeakBytes = 0;
   }
-  return EIO;
 }
 
 void RunScans::holdPeak(Process &Of, Capture Taken) {
@@ -206,8 +208,8 @@ std::string RunScans::whyMissing(const Process &Of, const RunInfo &Run,
   if (!WhyNoDesk.empty())
     return WhyNoDesk;
   if (Of.WasPassedOver)
-    return "only the first " + formatCount(MaxPlainProcesses) +
-           " processes that were not rebuilt are scanned; build it with "
+    return "only the first few processes that were not rebuilt are scanned; "
+           "build it with "
            "memprof-cc or memprof-c++, or run it by itself";
   if (First.Signal != 0 && static_cast<int>(Run.Pid) == First.Pid)
     return "the process was killed by signal " + std::to_string(First.Signal) +

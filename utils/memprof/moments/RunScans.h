@@ -57,7 +57,7 @@ private:
   };
 
   void startThreads();
-  int answer(const ScanRequest &Request);
+  void answer(const ScanRequest &Request);
   bool admit(const ScanRequest &Request, Process &Asker);
   std::optional<std::string> nameOfNew(const ScanRequest &Request,
                                        Process &Asker);
@@ -72,7 +72,7 @@ private:
   const uint64_t RunId;
   std::string WhyNoDesk;
   bool HasRebuiltProcess = false;
-  size_t PlainProcesses = 0;
+  uint64_t PlainProcesses = 0, PlainBytes = 0;
   std::set<uint64_t> SizesPassed;
   std::mutex Results;
   std::map<ProcessKey, Process> Processes;
