@@ -16,12 +16,14 @@ quoted as in a shell, where `\\xNN` is a byte:
   > counter NAME count=3
   > scan NAME time=1000 verdict=0 warning=TEXT
   > held ROOT/STEP/... type=TYPE size=16 calls=3 unused=BYTES shared=1
-        stack=... label=KEY:VALUE
+        pinned=BYTES stack=... label=KEY:VALUE
+  > cycle (lost)/STEP members=A::b,B::a count=2 bytes=BYTES
+  > memory RSS live=BYTES pinned=BYTES ...
 
 A field belongs to the type above it, and `_` is no name. Sizes are in bytes,
 or with `b` in bits. `freed`, `peak`, `most` and `temporary` count blocks,
 and `unmapped` is what was freed of live ones. An arena need not be declared.
-What is held belongs to the scan above it. A step may be empty, and `STEP#2` is
+The last three belong to the scan above. A step may be empty, and `STEP#2` is
 another place with the same step.
 """
 
@@ -33,6 +35,7 @@ import struct
 HEADER_BYTES = 2048
 STRING, LOCATION, STACK, TYPE, LABEL, ARENA, BUCKET, COUNTER, TIMELINE = range(2, 11)
 SCAN = 12
+PARTS = "live rounding pinned free mapped stacks data files profiler other".split()
 FINISHED_ON_GLIBC = 3
 
 
@@ -142,9 +145,17 @@ class Profile:
         self.add(BUCKET, struct.pack("8I19Q", *key, *at_peak, *own, *rest))
 
     def scan(self, name, time=1000, verdict=1, warning=""):
-        self.place_ids, self.places, self.holdings = {(): 0}, [], []
-        head = struct.pack("IIQII88x", self.string(name), self.pid, int(time), int(verdict), 0)
-        self.scans.append((head, [[self.string(warning)]] if warning else [], self.places, self.holdings, []))
+        self.place_ids, self.places, self.holdings, self.cycles = {(): 0}, [], [], []
+        self.head = bytearray(struct.pack("IIQII88x", self.string(name), self.pid, int(time), int(verdict), 0))
+        self.scans.append((self.head, [[self.string(warning)]] if warning else [], self.places, self.holdings, self.cycles))
+
+    def memory(self, rss, **parts):
+        self.head[16] |= 2
+        struct.pack_into("11Q", self.head, 24, int(rss), *(int(parts.get(name, 0)) for name in PARTS))
+
+    def cycle(self, path, members, count, bytes):
+        names = [self.string(name) for name in members.split(",")]
+        self.cycles.append([self.place(tuple(path.split("/"))), int(count), int(bytes), len(names), *names])
 
     def place(self, steps):
         if steps not in self.place_ids:
@@ -153,14 +164,14 @@ class Profile:
             self.places.append([parent and own - parent, self.string(steps[-1].split("#")[0])])
         return self.place_ids[steps]
 
-    def held(self, path, size, calls=1, type="", unused=0, shared=0, stack="", label=""):
+    def held(self, path, size, calls=1, type="", unused=0, shared=0, pinned=0, stack="", label=""):
         steps, size, calls = tuple(path.split("/")), int(size), int(calls)
         if type and type not in self.declared:
             self.type(type, size)
         each = struct.unpack_from("8xQ", self.declared[type][0])[0] if type else size
         state = min(len(steps) - 1, 2) if steps[0] == "(lost)" else 0
         key = [self.place(steps), state + 4 * int(shared), self.type_ref(type), self.stack(stack), self.label(label)]
-        self.holdings.append([*key, calls, calls * size // each, calls * size, int(unused), 0])
+        self.holdings.append([*key, calls, calls * size // each, calls * size, int(unused), int(pinned)])
 
     def contents(self):
         for head, *lists in self.scans:

@@ -34,15 +34,28 @@ struct Slack {
   uint64_t Blocks = 0, RequestedBytes = 0; ///< At the peak.
 };
 
+/// A member's vectors or strings have room that they do not use.
+struct UnusedCapacity {
+  std::string_view Member;
+  uint64_t Buffers = 0, Bytes = 0;
+};
+
+/// A few live blocks keep pages resident that are otherwise free.
+struct Pinning {
+  uint64_t Blocks = 0, Bytes = 0;
+};
+
 struct Finding {
-  std::variant<Padding, Regrowth, Temporaries, Slack> Detail;
+  std::variant<Padding, Regrowth, Temporaries, Slack, UnusedCapacity, Pinning>
+      Detail;
   TypeId Type = UnknownType;
   LocationId Site = 0;
-  /// One of these is zero. The bytes are those at the peak.
+  /// One of these is zero. The bytes are those at the peak, or in a scan.
   uint64_t SavedBytes = 0, SavedCalls = 0;
 };
 
-/// Those that save bytes, then those that save calls; the largest first.
+/// Those that save bytes, then those that save calls; the largest first. What
+/// takes a scan is in holdings/Waste.h.
 std::vector<Finding> findSavings(const Selection &S);
 
 } // namespace mprof

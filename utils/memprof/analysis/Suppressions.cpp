@@ -2,14 +2,18 @@
 
 #include "analysis/Suppressions.h"
 
+#include "file/InputFile.h"
 #include "text/Failure.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <algorithm>
+#include <climits>
 
 namespace mprof {
 namespace {
@@ -44,6 +48,80 @@ llvm::StringRef withoutComment(llvm::StringRef Line) {
     return {};
   return Line.take_front(std::min(Line.find(" #"), Line.find("\t#"))).trim();
 }
+
+/// A profile lacks the folder that the compiler ran in. It is usually the
+/// module's, one above that, or the current one. Empty if it is none of them.
+std::string locateSource(llvm::StringRef File, llvm::StringRef Module) {
+  namespace path = llvm::sys::path;
+  std::vector<llvm::StringRef> Folders;
+  if (Module.size() <= PATH_MAX && path::is_absolute(Module))
+    while (!(Module = path::parent_path(Module)).empty())
+      Folders.push_back(Module);
+  Folders.emplace_back(".");
+  for (const llvm::StringRef Folder : Folders) {
+    llvm::SmallString<256> Path = Folder;
+    path::append(Path, File);
+    if (llvm::sys::fs::is_regular_file(Path) &&
+        !llvm::sys::fs::make_absolute(Path)) {
+      path::remove_dots(Path, /*remove_dot_dot=*/true);
+      return std::string(Path);
+    }
+  }
+  return {};
+}
+
+/// Gives the first rule that matches a text. Equal texts are at one address.
+class RuleFinder {
+public:
+  explicit RuleFinder(const std::vector<Suppression> &Rules) : Rules(Rules) {}
+
+  uint32_t ofName(std::string_view Text) {
+    const auto [Entry, IsNew] = ByName.try_emplace(Text.data());
+    return IsNew ? Entry->second = firstMatch(Text) : Entry->second;
+  }
+
+  /// By the absolute path of a file whose name is relative.
+  uint32_t ofPath(llvm::StringRef File, std::string_view Module) {
+    if (File.empty() || File.size() > PATH_MAX || File.starts_with("/"))
+      return NotSuppressed;
+    const auto [Entry, IsNew] =
+        ByPath.try_emplace({File.data(), Module.data()});
+    if (IsNew) {
+      const std::string Path = locateSource(File, Module);
+      Entry->second = Path.empty() ? ofPathsEnd(File) : firstMatch(Path);
+    }
+    return Entry->second;
+  }
+
+private:
+  uint32_t
+  firstWhere(llvm::function_ref<bool(const Suppression &)> Matches) const {
+    const auto Found = std::ranges::find_if(Rules, Matches);
+    return Found == Rules.end() ? NotSuppressed : Found - Rules.begin();
+  }
+
+  uint32_t firstMatch(std::string_view Text) const {
+    return firstWhere(
+        [&](const Suppression &Rule) { return Rule.matches(Text); });
+  }
+
+  /// The rule may leave the folder open, or name an existing file that ends so.
+  uint32_t ofPathsEnd(llvm::StringRef File) const {
+    while (File.consume_front("../")) {
+    }
+    const std::string End = '/' + File.str();
+    return firstWhere([&](const Suppression &Rule) {
+      const llvm::StringRef Named = llvm::StringRef(Rule.Pattern).trim("^$");
+      // No pattern has a line break, so that stands for an unknown folder.
+      return Rule.matches("\n" + End) ||
+             (Named.ends_with(End) && llvm::sys::fs::is_regular_file(Named));
+    });
+  }
+
+  const std::vector<Suppression> &Rules;
+  llvm::DenseMap<const char *, uint32_t> ByName;
+  llvm::DenseMap<std::pair<const char *, const char *>, uint32_t> ByPath;
+};
 
 } // namespace
 
@@ -87,23 +165,31 @@ std::vector<Suppression> parseSuppressions(std::string_view Bytes,
   return Rules;
 }
 
+std::vector<Suppression>
+readSuppressions(const std::vector<std::string> &Paths) {
+  std::vector<Suppression> Rules;
+  for (const std::string &Path : Paths)
+    for (Suppression &Rule : parseSuppressions(InputFile(Path).readAll(), Path))
+      Rules.push_back(std::move(Rule));
+  return Rules;
+}
+
 std::vector<uint32_t> matchStacks(const Profile &P,
                                   const std::vector<Suppression> &Rules) {
-  llvm::DenseMap<const char *, uint32_t> Known;
-  const auto RuleFor = [&](std::string_view Text) {
-    const auto [Entry, IsNew] = Known.try_emplace(Text.data(), NotSuppressed);
-    for (uint32_t At = IsNew ? Rules.size() : 0; At-- > 0;)
-      if (Rules[At].matches(Text))
-        Entry->second = At;
-    return Entry->second;
-  };
-
   std::vector<uint32_t> RuleOf(P.Stacks.size(), NotSuppressed);
-  for (StackId Id = 1; Id < P.Stacks.size() && !Rules.empty(); ++Id) {
+  if (Rules.empty())
+    return RuleOf;
+  RuleFinder Find(Rules);
+  std::vector<std::string_view> ModuleOf(P.Stacks.size());
+  for (StackId Id = 1; Id < P.Stacks.size(); ++Id) {
+    const StackId Caller = P.Stacks[Id].Caller;
     const Location &Where = P.innermost(Id);
-    RuleOf[Id] =
-        std::min({RuleOf[P.Stacks[Id].Caller], RuleFor(P.functionName(Where)),
-                  RuleFor(Where.File)});
+    const Function &In = P.Functions[Where.Function];
+    // An inlined function has no symbol, and lies in its caller.
+    ModuleOf[Id] = In.Module.empty() ? ModuleOf[Caller] : In.Module;
+    RuleOf[Id] = std::min({RuleOf[Caller], Find.ofName(In.Name),
+                           Find.ofName(In.Module), Find.ofName(Where.File),
+                           Find.ofPath(Where.File, ModuleOf[Id])});
   }
   return RuleOf;
 }

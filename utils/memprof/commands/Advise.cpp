@@ -1,10 +1,12 @@
 //===- Advise.cpp - What to fix first -------------------------------------===//
 
 #include "analysis/Advice.h"
-#include "commands/Inputs.h"
 #include "commands/Commands.h"
-#include "printing/Printer.h"
+#include "commands/Inputs.h"
 #include "export/JsonParts.h"
+#include "holdings/Waste.h"
+#include "printing/Printer.h"
+#include "text/Names.h"
 #include "text/Units.h"
 
 #include <algorithm>
@@ -13,8 +15,12 @@ namespace mprof {
 namespace {
 
 /// In the order of Finding::Detail.
-constexpr const char *KindNames[] = {"padding", "regrowth", "temporaries",
-                                     "slack"};
+constexpr const char *KindNames[] = {"padding",         "regrowth",
+                                     "temporaries",     "slack",
+                                     "unused_capacity", "pinning"};
+constexpr const char *KindTitles[] = {"padding",         "regrowth",
+                                      "temporaries",     "allocator slack",
+                                      "unused capacity", "pinning"};
 
 /// What was seen, and what to do about it.
 struct Wording {
@@ -64,38 +70,95 @@ Wording word(const Slack &Found, const Finding &F, const Type &T) {
               : "Use a flat container, or give this one a pool."};
 }
 
+Wording word(const UnusedCapacity &Found, const Finding &F,
+             const Type & /*T*/) {
+  // A string that is empty still uses a byte.
+  const bool AreEmpty = Found.Bytes - F.SavedBytes <= Found.Buffers;
+  return {
+      readableName(Found.Member) + " uses " +
+          formatBytes(Found.Bytes - F.SavedBytes) + " of " +
+          formatBlocks({Found.Buffers, 0, Found.Bytes}, "buffer") + '.',
+      AreEmpty
+          ? "Call shrink_to_fit() after clear(), unless it soon fills again."
+          : "Call shrink_to_fit() once it is filled, or reserve() just what it "
+            "needs."};
+}
+
+Wording word(const Pinning &Found, const Finding &F, const Type & /*T*/) {
+  return {formatBlocks({Found.Blocks, 0, Found.Bytes}) +
+              " outlived their neighbours, and keep " +
+              formatBytes(F.SavedBytes) + " of free space resident.",
+          "Give them an array or a pool of their own, or copy them once the "
+          "neighbours are freed. A page is saved when all its blocks move."};
+}
+
+struct FindingList {
+  std::string Title;
+  std::vector<Finding> Findings = {};
+  std::string Scan = {}; ///< The name of the one that they come from, if any.
+};
+
 class Advise {
 public:
   Advise(const Profile &P, const Query &Options)
       : P(P), Options(Options), S(P, Options.Select) {
     noteMisses(S);
+    Lists = {{"To save memory at the peak (" +
+              formatBytes(S.total().AtPeak.Bytes) + " now)"}};
+    FindingList OfCalls = {"To save calls (" +
+                           formatCount(S.total().Allocated.Calls) + " now)"};
     for (Finding &F : findSavings(S))
-      (F.SavedBytes != 0 ? OfBytes : OfCalls).push_back(std::move(F));
+      (F.SavedBytes != 0 ? Lists.front() : OfCalls)
+          .Findings.push_back(std::move(F));
+    if (!Options.Select.Scan.empty() || (!P.Scans.empty() && S.isOfHeap()))
+      addScanLists();
+    Lists.push_back(std::move(OfCalls));
+    std::erase_if(Lists,
+                  [](const auto &List) { return List.Findings.empty(); });
   }
 
   void print(Terminal &Term) const {
     Printer Print(Term, S, Options.Display);
     Print.printRun();
-    if (OfBytes.empty() && OfCalls.empty())
+    if (Lists.empty())
       Term.heading("No padding, regrowth, temporaries or slack worth fixing");
-    printList(Term, Print, OfBytes,
-              "To save memory at the peak (" +
-                  formatBytes(S.total().AtPeak.Bytes) + " now)");
-    printList(Term, Print, OfCalls,
-              "To save calls (" + formatCount(S.total().Allocated.Calls) +
-                  " now)");
+    if (Lists.empty() && HasScan)
+      Term.paragraph("",
+                     "Nor did the scan find much unused capacity or pinning");
+    for (const FindingList &List : Lists)
+      printList(Term, Print, List.Findings, List.Title);
   }
 
   void write(JsonWriter &Json) const {
     writeRun(Json, S);
     Json.array("findings", [&] {
-      for (const auto *List : {&OfBytes, &OfCalls})
-        for (const Finding &F : shownOf(*List))
-          Json.element([&] { writeFinding(Json, F); });
+      for (const FindingList &List : Lists)
+        for (const Finding &F : shownOf(List.Findings))
+          Json.element([&] {
+            writeFinding(Json, F);
+            if (!List.Scan.empty())
+              Json.text("scan", List.Scan);
+          });
     });
   }
 
 private:
+  /// Capacity matters most at the peak, and pinning once blocks were freed.
+  void addScanLists() {
+    const std::string &Named = Options.Select.Scan;
+    const HoldingSelection Full(S, Named.empty() ? scanFor(P, Metric::Peak)
+                                                 : Named),
+        Latest(S);
+    HasScan = Full.wasMade();
+    Lists.push_back({"To save memory in " + Full.title() + " (" +
+                         formatBytes(Full.total().Bytes) + " now)",
+                     adviseOnCapacity(Full), Full.scans().front()->Name});
+    if (const std::optional<MemoryAccount> Account = sumAccounts(Latest))
+      Lists.push_back({"To save resident memory in " + Latest.title() + " (" +
+                           formatBytes(Account->Rss) + " now)",
+                       adviseOnPinning(Latest), Latest.scans().front()->Name});
+  }
+
   std::span<const Finding> shownOf(const std::vector<Finding> &All) const {
     return firstOf(All, Options.Display.stacks());
   }
@@ -109,18 +172,13 @@ private:
   void printList(Terminal &Term, const Printer &Print,
                  const std::vector<Finding> &All,
                  const std::string &Title) const {
-    if (All.empty())
-      return;
     Term.heading(Title);
     for (const Finding &F : shownOf(All)) {
       const std::string Saving = F.SavedBytes != 0
                                      ? formatBytes(F.SavedBytes)
                                      : formatCount(F.SavedCalls, "call");
-      const char *Kind = std::holds_alternative<Slack>(F.Detail)
-                             ? "allocator slack"
-                             : KindNames[F.Detail.index()];
-      Term.pair(Saving + "  " + Kind, Style::Bold, Print.typeName(F.Type),
-                Style::Name, 2);
+      Term.pair(Saving + "  " + KindTitles[F.Detail.index()], Style::Bold,
+                Print.typeName(F.Type), Style::Name, 2);
       Term.table({{{"", Column::Name}, {"", Column::Name, Style::Dim}},
                   {{{Print.functionName(P.Locations[F.Site].Function),
                      Print.place(F.Site)}}},
@@ -142,6 +200,8 @@ private:
     const Wording Words = wordingOf(F);
     Json.text("problem", Words.Problem);
     Json.text("cure", Words.Cure);
+    if (const auto *Found = std::get_if<UnusedCapacity>(&F.Detail))
+      Json.text("member", Found->Member);
     if (const auto *Found = std::get_if<Padding>(&F.Detail)) {
       Json.number("new_size", Found->Order.Size);
       Json.array("field_order", [&] {
@@ -154,7 +214,8 @@ private:
   const Profile &P;
   const Query &Options;
   const Selection S;
-  std::vector<Finding> OfBytes, OfCalls;
+  std::vector<FindingList> Lists;
+  bool HasScan = false;
 };
 
 } // namespace

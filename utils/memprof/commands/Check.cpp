@@ -1,12 +1,13 @@
 //===- Check.cpp - Whether a run is within its budget ---------------------===//
 
 #include "analysis/Suppressions.h"
+#include "commands/Commands.h"
 #include "commands/Gate.h"
 #include "commands/Inputs.h"
-#include "commands/Commands.h"
-#include "printing/Printer.h"
 #include "export/JsonParts.h"
-#include "file/InputFile.h"
+#include "printing/PrintLeaks.h"
+#include "printing/PrintOwners.h"
+#include "printing/Printer.h"
 #include "text/Failure.h"
 #include "text/Units.h"
 
@@ -19,6 +20,7 @@ namespace {
 struct Limit {
   mprof::Metric Metric;
   uint64_t Most;
+  bool IsOfLost = false; ///< Only the live bytes that a scan found lost count.
 };
 
 std::vector<Limit> limitsIn(const CheckOptions &Options) {
@@ -29,19 +31,32 @@ std::vector<Limit> limitsIn(const CheckOptions &Options) {
                                 {Metric::Calls, Options.MaxCalls}})
     if (Most)
       Limits.push_back({M, *Most});
+  if (Options.MaxLost)
+    Limits.push_back({Metric::Live, *Options.MaxLost, true});
   if (Limits.empty())
-    throw Failure("check needs a limit: --max-peak, --max-live, --max-bytes "
-                  "or --max-calls");
+    throw Failure("check needs a limit: --max-peak, --max-live, --max-lost, "
+                  "--max-bytes or --max-calls");
   return Limits;
 }
 
-std::vector<Suppression> readSuppressions(const Paths &Files) {
-  std::vector<Suppression> Rules;
-  for (const std::string &Path : Files)
-    for (Suppression &Rule : parseSuppressions(InputFile(Path).readAll(), Path))
-      Rules.push_back(std::move(Rule));
-  return Rules;
-}
+/// What --max-lost judges.
+struct LostBlocks {
+  LostBlocks(const Selection &S, const std::vector<Suppression> &Rules)
+      : Chosen(S), Coverage(findLeakCoverage(Chosen)),
+        Found(findLeaks(Chosen, Rules)) {
+    for (const Holding *H : Found.Counted) {
+      Record &Added = Records.emplace_back(Record{keyOf(*H), {}});
+      Added.Figures.Allocated = {H->Calls, H->Objects, H->Bytes};
+      List.push_back(&Added);
+    }
+  }
+
+  const HoldingSelection Chosen;
+  const LeakCoverage Coverage;
+  const Leaks Found;
+  std::deque<Record> Records;
+  RecordList List;
+};
 
 /// One limit, held against all the blocks or against one type's.
 struct Verdict : Limit {
@@ -50,7 +65,10 @@ struct Verdict : Limit {
   Ranking AtFault; ///< Empty if it passes.
 
   uint64_t value() const { return valueOf(Sum, Metric); }
-  bool passes() const { return value() <= Most; }
+  bool passes() const {
+    // A lost block may have no bytes.
+    return IsOfLost && Most == 0 ? Sum.live().Calls == 0 : value() <= Most;
+  }
 };
 
 class Check {
@@ -61,8 +79,9 @@ public:
         Rules(std::move(Suppressions)), Suppressed(Rules.size()) {
     noteMisses(S);
     for (const Limit &L : Limits) {
-      const RecordList Records =
-          L.Metric == Metric::Live ? findLeaks() : S.records();
+      const RecordList Records = L.IsOfLost ? Lost.emplace(S, Rules).List
+                                 : L.Metric == Metric::Live ? findLive()
+                                                            : S.records();
       if (Options.PerType && !Records.empty())
         judgeEachType(L, Records);
       else
@@ -75,6 +94,12 @@ public:
                      }) != 0;
     if (LeftPeakOpen && passes())
       refuseLowPeak();
+    if (Lost && !Lost->Coverage.Gaps.empty()) {
+      if (passes())
+        Lost->Coverage.requireNoGap();
+      std::erase_if(Verdicts,
+                    [](const Verdict &V) { return V.IsOfLost && V.passes(); });
+    }
   }
 
   bool passes() const {
@@ -89,6 +114,8 @@ public:
           "note: ",
           "the program had not exited, so live blocks need not be leaks",
           Style::Bold);
+    if (Lost)
+      printLeakCaveats(Term, Lost->Chosen, Lost->Coverage);
     if (LeftPeakOpen)
       Term.paragraph("note: ", "--max-peak was not judged", Style::Bold);
     for (const Verdict &V : Verdicts)
@@ -97,8 +124,19 @@ public:
     printEarlierPeak(Term);
     printExcused(Term);
     for (const Verdict &V : Verdicts)
-      if (!V.passes())
+      if (!V.passes() && !V.IsOfLost)
         Print.printRanking(titleOf(V.AtFault), V.AtFault, V.Sum);
+    if (Lost) {
+      if (failsOnLive(/*IsOfLost=*/true))
+        printLeaks(Term, Print, Options.Display, Lost->Found);
+      printExcusedLeaks(Term, Lost->Found, Rules);
+    } else if (failsOnLive(/*IsOfLost=*/false) && S.isOfHeap()) {
+      Term.blankLine();
+      Term.paragraph("note: ",
+                     "a live block may still be in use; --max-lost and "
+                     "`memprof leaks` count only those that nothing points to",
+                     Style::Bold);
+    }
   }
 
   void write(JsonWriter &Json) const {
@@ -107,12 +145,15 @@ public:
       for (const Caveat &C : caveatsOf(P, S.allocators()))
         if (!C.IsWarning)
           Json.element(C.Text);
+      if (Lost)
+        for (const std::string &Note : Lost->Coverage.Notes)
+          Json.element(Note);
     });
     Json.boolean("passed", passes());
     Json.array("checks", [&] {
       for (const Verdict &V : Verdicts)
         Json.element([&] {
-          Json.text("metric", infoOf(V.Metric).Name);
+          Json.text("metric", V.IsOfLost ? "lost" : infoOf(V.Metric).Name);
           if (V.Type)
             writeTypeName(Json, P.Types[*V.Type]);
           Json.number("value", V.value());
@@ -126,26 +167,38 @@ public:
       for (size_t At = 0; At < Rules.size(); ++At)
         Json.element([&] {
           Json.text("pattern", Rules[At].Pattern);
-          Json.number("live_calls", Suppressed[At].Calls);
-          Json.number("live_bytes", Suppressed[At].Bytes);
+          writeBlocks(Json, "live", Suppressed[At]);
+          if (Lost)
+            writeBlocks(Json, "excused", Lost->Found.Excused[At]);
         });
     });
+    if (Lost) {
+      writeChosenScans(Json, "scan", Lost->Chosen);
+      writeTexts(Json, "gaps", Lost->Coverage.Gaps);
+      writeLeaks(Json, S, Options.Display, Lost->Found);
+    }
   }
 
 private:
+  bool failsOnLive(bool IsOfLost) const {
+    return std::ranges::any_of(Verdicts, [&](const Verdict &V) {
+      return V.Metric == Metric::Live && V.IsOfLost == IsOfLost && !V.passes();
+    });
+  }
+
   /// The records whose live blocks nothing excuses.
-  RecordList findLeaks() {
+  RecordList findLive() {
     const std::vector<uint32_t> RuleOf = matchStacks(P, Rules);
-    RecordList Leaks;
+    RecordList Live;
     for (const Record *R : S.records()) {
       if (!Options.CountPools && S.isLibraryPool(*R))
         InPools += R->Figures.live();
       else if (const uint32_t Rule = RuleOf[R->Stack]; Rule != NotSuppressed)
         Suppressed[Rule] += R->Figures.live();
       else
-        Leaks.push_back(R);
+        Live.push_back(R);
     }
-    return Leaks;
+    return Live;
   }
 
   Verdict judge(const Limit &L, std::optional<TypeId> Type,
@@ -166,7 +219,9 @@ private:
     All.reserve(ByType.size());
     for (const auto &[Type, Own] : ByType)
       All.push_back(judge(L, Type, Own));
-    std::ranges::stable_sort(All, std::greater(), &Verdict::value);
+    std::ranges::stable_sort(All, std::greater(), [](const Verdict &V) {
+      return std::pair(!V.passes(), V.value());
+    });
     All.erase(
         std::ranges::find_if(All.begin() + 1, All.end(), &Verdict::passes),
         All.end());
@@ -174,7 +229,7 @@ private:
   }
 
   std::string describe(const Verdict &V, const Printer &Print) const {
-    std::string Text(infoOf(V.Metric).Description);
+    std::string Text(V.IsOfLost ? "lost bytes" : infoOf(V.Metric).Description);
     if (V.Type)
       Text += " of " + Print.typeName(*V.Type);
     else
@@ -182,7 +237,11 @@ private:
         Text += (&Glob == Options.Select.Types.data() ? " of " : ", ") + Glob;
     if (!S.isOfHeap())
       Text += " in " + Options.Select.Allocator;
-    Text += ": " + formatValue(V.value(), V.Metric) + ", ";
+    Text += ": " +
+            (V.IsOfLost && V.Sum.live().Calls != 0
+                 ? formatBlocks(V.Sum.live())
+                 : formatValue(V.value(), V.Metric)) +
+            ", ";
     Text.append(V.passes() ? "within" : "over")
         .append(" the limit of ")
         .append(formatValue(V.Most, V.Metric));
@@ -231,6 +290,7 @@ private:
   const std::vector<Suppression> Rules;
   std::vector<Amount> Suppressed; ///< By each rule.
   Amount InPools;
+  std::optional<LostBlocks> Lost;
   std::vector<Verdict> Verdicts;
   bool LeftPeakOpen = false;
 };

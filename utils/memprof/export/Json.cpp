@@ -81,7 +81,7 @@ void writeScan(JsonWriter &Json, const Profile &P, const Scan &S) {
     for (const Cycle &C : S.Cycles)
       Json.element([&] { writeCycle(Json, C); });
   });
-  writeMemory(Json, S);
+  writeMemory(Json, S.Memory);
 }
 
 } // namespace

@@ -20,15 +20,15 @@ std::string_view kindOf(const Field &F) {
   return F.Flags & format::BitField ? "bit_field" : "member";
 }
 
-template <class Texts>
-void writeTexts(JsonWriter &Json, std::string_view Key, const Texts &All) {
+} // namespace
+
+void writeTexts(JsonWriter &Json, std::string_view Key,
+                std::span<const std::string> Texts) {
   Json.array(Key, [&] {
-    for (const std::string_view Text : All)
+    for (const std::string &Text : Texts)
       Json.element(Text);
   });
 }
-
-} // namespace
 
 void writeRun(JsonWriter &Json, const Profile &P) {
   Json.text("command", P.Run.Command);
@@ -167,7 +167,10 @@ void writeScanHead(JsonWriter &Json, const Scan &S) {
 }
 
 void writePath(JsonWriter &Json, const Scan &S, PlaceId Place) {
-  writeTexts(Json, "path", stepsTo(S, Place));
+  Json.array("path", [&] {
+    for (const std::string_view Step : stepsTo(S, Place))
+      Json.element(Step);
+  });
 }
 
 void writeHolding(JsonWriter &Json, const Profile &P, const Scan &S,
@@ -191,12 +194,12 @@ void writeCycle(JsonWriter &Json, const Cycle &C) {
   Json.number("bytes", C.Bytes);
 }
 
-void writeMemory(JsonWriter &Json, const Scan &S) {
-  if (!S.Memory) {
+void writeMemory(JsonWriter &Json, const std::optional<MemoryAccount> &Memory) {
+  if (!Memory) {
     Json.null("memory");
     return;
   }
-  const MemoryAccount &Account = *S.Memory;
+  const MemoryAccount &Account = *Memory;
   Json.object("memory", [&] {
     Json.number("rss", Account.Rss);
     Json.object("parts", [&] {

@@ -14,6 +14,8 @@
 
 namespace mprof {
 
+void writeTexts(JsonWriter &Json, std::string_view Key,
+                std::span<const std::string> Texts);
 /// The command, how the run ended, sampling, the resident set and warnings.
 void writeRun(JsonWriter &Json, const Profile &P);
 /// The same, and what kind of figure the selection's peak is.
@@ -41,7 +43,7 @@ void writeHolding(JsonWriter &Json, const Profile &P, const Scan &S,
                   const Holding &H);
 void writeCycle(JsonWriter &Json, const Cycle &C);
 /// `memory`, which is null without an account.
-void writeMemory(JsonWriter &Json, const Scan &S);
+void writeMemory(JsonWriter &Json, const std::optional<MemoryAccount> &Memory);
 
 } // namespace mprof
 

@@ -28,7 +28,8 @@ std::string describeSampling(const Profile &P) {
 std::string describeUnexplained(const Profile &P, const ResidentGaps &Gaps) {
   return formatBytes(Gaps.Unexplained) + " of the " +
          formatBytes(P.Run.System.MaxRss) +
-         " resident is unexplained: name the program's allocator under [heap] "
+         " resident is unexplained: `memprof rss` sorts a scan's pages by "
+         "their use; name the program's allocator under [heap] "
          "in -fmemprof-pools=FILE; or it is " +
          (Gaps.MayBeReserved ? "reserved mappings now in use"
                              : "code, static data, stacks") +

@@ -1,0 +1,81 @@
+//===- LeakCoverage.cpp - Where leaks could have gone unseen --------------===//
+
+#include "holdings/LeakCoverage.h"
+
+#include "model/Scans.h"
+#include "text/Failure.h"
+#include "text/Units.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+
+namespace mprof {
+
+/// `process 12 (./worker) and 3 more`.
+static std::string nameProcesses(const std::vector<ScannedProcess> &All) {
+  const ScannedProcess &First = All.front();
+  return (First.Pid == 0 ? "a merged profile"
+                         : "process " + std::to_string(First.Pid)) +
+         " (" + elide(printable(First.Command), 40) + ')' +
+         (All.size() > 1 ? " and " + formatCount(All.size() - 1) + " more"
+                         : "");
+}
+
+void LeakCoverage::requireNoGap() const {
+  if (!Gaps.empty())
+    throw Failure("cannot rule out leaks", llvm::join(Gaps, "; "));
+}
+
+LeakCoverage findLeakCoverage(const HoldingSelection &Chosen) {
+  const Profile &P = Chosen.profile();
+  const std::string &Named = Chosen.selection().options().Scan;
+  const bool IsOfWholeRun = Named.empty() || Named == ExitScan;
+  const llvm::DenseSet<const Scan *> IsChosen(Chosen.scans().begin(),
+                                              Chosen.scans().end());
+  std::vector<ScannedProcess> Missed, Unfinished, Early;
+  std::map<std::string, std::vector<ScannedProcess>> Doubtful;
+  for (const ScannedProcess &Process : processesOf(P)) {
+    const std::span<const Scan> Own = scansOf(P, Process);
+    const auto Used = llvm::find_if(
+        Own, [&](const Scan &Each) { return IsChosen.contains(&Each); });
+    if (Used == Own.end())
+      (Process.Finished ? Missed : Unfinished).push_back(Process);
+    else if (!Used->HasVerdict)
+      Doubtful[llvm::join(Used->Warnings, "; ")].push_back(Process);
+    else if (Named.empty() && !P.Run.Snapshot && Used->Name != ExitScan)
+      Early.push_back(Process);
+  }
+
+  LeakCoverage Found = {{}, Chosen.notes()};
+  for (const auto &[Why, Processes] : Doubtful)
+    Found.Gaps.push_back("the scan of " + nameProcesses(Processes) +
+                         " has no verdict: " + Why);
+  if (P.Run.Blind || P.Run.Incomplete)
+    Found.Gaps.push_back("some of the program's allocations were not "
+                         "recorded: " +
+                         llvm::join(P.Warnings, "; "));
+  if (!IsOfWholeRun)
+    return Found;
+
+  // These sentences say more.
+  llvm::erase(Found.Notes, Chosen.describeUnscanned().value_or(""));
+  if (!Missed.empty())
+    Found.Gaps.push_back(
+        nameProcesses(Missed) +
+        " exited with no scan; start each under `memprof run`, with --wait "
+        "for those that outlive the program");
+  if (!Unfinished.empty())
+    Found.Notes.push_back(nameProcesses(Unfinished) +
+                          " went unchecked: there is no scan at `exec`, "
+                          "`_exit` or a fatal signal, or while it runs");
+  if (!Early.empty())
+    Found.Notes.push_back(nameProcesses(Early) +
+                          " made no scan at exit, so blocks that were lost "
+                          "after the latest scan are not seen");
+  return Found;
+}
+
+} // namespace mprof
