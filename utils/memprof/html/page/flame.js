@@ -1,30 +1,18 @@
-// The flame graph: callers above callees, and the types at the tips. Stacks may
+// A flame graph: parents above children, and the types at the tips. A tree may
 // be of any depth, so nothing here recurses.
 
-/** Merges the frames by function. A caller comes before its callees. */
-function buildCallTree(showLibraryFrames) {
-  const root = { id: 0, name: "all", kind: "library", parent: null, callees: new Map() };
-  const nodes = [root];
-  const nodeOf = [root];
-  for (const frame of framesOf(profile.stacks).slice(1)) {
-    const parent = nodeOf[frame.caller];
-    const folds = !showLibraryFrames && frame.kind === "library" && parent.kind === "own";
-    if (!folds && !parent.callees.has(frame.name)) {
-      const { name, kind } = frame;
-      const node = { id: nodes.length, name, kind, parent, callees: new Map() };
-      parent.callees.set(name, node);
-      nodes.push(node);
-    }
-    nodeOf.push(folds ? parent : parent.callees.get(frame.name));
-  }
-  return { root, nodes, nodeOf, showLibraryFrames };
+/** Adds a node to a tree, which is a list with each parent before its children. */
+function addNode(nodes, parent, name, kind) {
+  const node = { id: nodes.length, name, kind, parent, children: [] };
+  parent?.children.push(node);
+  nodes.push(node);
+  return node;
 }
 
-/** Gives each node its value under the user's choices, and its own types'. */
-function weighCallTree({ nodes, nodeOf }) {
+/** Gives each node its value, and its own types'. `forEach` visits (node, type, value). */
+function weighTree(nodes, forEach) {
   for (const node of nodes) Object.assign(node, { value: 0, types: null });
-  forEachSample(profile.stacks, (frame, type, value) => {
-    const node = nodeOf[frame];
+  forEach((node, type, value) => {
     node.value += value;
     addTo((node.types ??= new Map()), type, value);
   });
@@ -46,16 +34,18 @@ function groupNodes(nodes, size) {
   return groups;
 }
 
-function setUpFlameGraph() {
+/**
+ * Returns a function that shows a weighed tree. `nodeNoun` says what can be clicked,
+ * and `describe` adds to what is said of the node under the pointer or the focus.
+ */
+function flameGraph({ graph, detail, search, nodeNoun, whyEmpty, describe = () => [] }) {
   const MAX_BOXES = 4000;
   const MIN_SHARE = 0.002;
   const GROUP_SHARE = 0.1;
   const LEGIBLE_SHARE = 0.02;
   const MAX_OUTER_ROWS = 3;
-  const graph = byId("flame");
-  const detail = byId("flame-detail");
-  const search = byId("frame-search");
-  let tree = null;
+  let root = null;
+  let format = null;
   let zoom = null;
   let boxes = [];
   let hint = "";
@@ -71,7 +61,7 @@ function setUpFlameGraph() {
       type,
       value,
     }));
-    return [...node.callees.values(), ...tips].filter((child) => child.value > 0);
+    return [...node.children, ...tips].filter((child) => child.value > 0);
   }
 
   function drawnChildrenOf(node) {
@@ -85,7 +75,7 @@ function setUpFlameGraph() {
   function arrange() {
     const spine = [zoom];
     while (spine[0].parent && spine.length < MAX_OUTER_ROWS) spine.unshift(spine[0].parent);
-    if (spine[0] !== tree.root) spine.unshift(tree.root);
+    if (spine[0] !== root) spine.unshift(root);
     const placed = spine.map((node, row) => ({ node, row, left: 0, width: 1 }));
     placed.forEach((box, row) => (box.above = placed[row - 1]));
     for (let i = spine.length - 1; i < placed.length && placed.length < MAX_BOXES; ++i) {
@@ -101,8 +91,8 @@ function setUpFlameGraph() {
   }
 
   function summarize(node) {
-    const share = formatShare(node.value, tree.root.value);
-    return `${state.metric.format(node.value)} (${share}) ${node.name}`;
+    const share = formatShare(node.value, root.value);
+    return `${format(node.value)} (${share}) ${node.name}`;
   }
 
   function zoomTo(node) {
@@ -118,7 +108,7 @@ function setUpFlameGraph() {
     const style = { "--row": box.row, left: `${100 * box.left}%`, width: `${100 * box.width}%` };
     if (node.type) style.background = colorOf(node.type);
     const traits = { outer: box.row < zoomRow, match: matches, narrow: box.width < LEGIBLE_SHARE };
-    const show = () => (detail.textContent = summarize(node));
+    const show = () => detail.replaceChildren(summarize(node), ...describe(node));
     const options = {
       type: "button",
       class: ["frame", node.kind, ...Object.keys(traits).filter((name) => traits[name])].join(" "),
@@ -146,7 +136,7 @@ function setUpFlameGraph() {
       ArrowDown: () => boxes.find((other) => other.above === box)?.element.focus(),
       ArrowLeft: () => beside(-1).element.focus(),
       ArrowRight: () => beside(1).element.focus(),
-      Escape: () => zoomTo(tree.root),
+      Escape: () => zoomTo(root),
     };
     if (!(event.key in actions)) return;
     event.preventDefault();
@@ -158,32 +148,32 @@ function setUpFlameGraph() {
     const zoomRow = boxes.findIndex((box) => box.node === zoom);
     for (const box of boxes) box.element = makeElement(box, zoomRow);
     graph.style.setProperty("--rows", (boxes.at(-1)?.row ?? -1) + 1);
-    if (!boxes.length) hint = `Nothing here under "${state.metric.label}". Try another metric.`;
+    if (!boxes.length) hint = whyEmpty();
     else if (boxes.length >= MAX_BOXES) hint = "The graph goes deeper. Zoom in to see more.";
-    else hint = "Click a function to zoom, or a type to choose it.";
+    else hint = `Click ${nodeNoun} to zoom, or a type to choose it.`;
     detail.textContent = hint;
     refill(graph, boxes.map((box) => box.element));
   }
 
-  const switches = METRICS.map((metric) => {
-    const on = { change: () => choose({ metric }) };
-    const input = html("input", { type: "radio", name: "metric", value: metric.key, on });
-    input.checked = metric === state.metric;
-    return html("label", {}, input, metric.label);
-  });
-  byId("metrics").append(...switches);
-  byId("library-frames").onchange = (event) => choose({ libraryFrames: event.target.checked });
   search.oninput = draw;
   graph.onpointerleave = () => (detail.textContent = hint);
 
-  return function paint() {
-    if (tree?.showLibraryFrames !== state.libraryFrames) {
-      tree = buildCallTree(state.libraryFrames);
-      zoom = tree.root;
-    }
-    weighCallTree(tree);
+  return function show(nodes, metric) {
+    format = metric.format;
+    if (root !== nodes[0]) zoom = root = nodes[0];
     if (zoom.members) zoom = zoom.parent;
-    if (zoom.value === 0) zoom = tree.root;
+    if (zoom.value === 0) zoom = root;
     draw();
   };
+}
+
+/** Fills a radio group, with the first metric chosen. */
+function offerMetrics(group, metrics, onChange) {
+  const switches = metrics.map((metric, index) => {
+    const on = { change: () => onChange(metric) };
+    const input = html("input", { type: "radio", name: group.id, value: metric.key, on });
+    input.checked = index === 0;
+    return html("label", {}, input, metric.label);
+  });
+  group.append(...switches);
 }

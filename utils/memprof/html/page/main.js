@@ -7,7 +7,7 @@ painters.push(
   setUpTimeline(),
   setUpTypes(),
   setUpLayout(),
-  setUpFlameGraph(),
+  setUpStacks(),
   setUpSites(),
 );
 choose({});
