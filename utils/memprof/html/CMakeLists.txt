@@ -14,7 +14,8 @@ memprof_embed(PageMarkup page.html)
 memprof_embed(PageStyle page.css)
 memprof_embed(PageScript
   common.js summary.js allocators.js timeline.js types.js layout.js flame.js
-  stacks.js sites.js main.js)
+  scans.js owners.js leaks.js resident.js stacks.js sites.js main.js)
 
-target_sources(memprof_tool PRIVATE Digest.cpp Page.cpp PageData.cpp)
+target_sources(memprof_tool PRIVATE
+  Digest.cpp OwnerDigest.cpp Page.cpp PageData.cpp PageJson.cpp PageScans.cpp)
 target_include_directories(memprof_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -110,16 +110,22 @@ private:
   std::vector<Digest::Row> sumByType() {
     std::vector<Digest::Row> Rows;
     llvm::DenseMap<std::pair<AllocatorId, TypeId>, uint32_t> Index;
+    const auto FindRow = [&](AllocatorId Allocator, TypeId Type) {
+      const auto [Entry, IsNew] =
+          Index.try_emplace({Allocator, Type}, Rows.size());
+      if (IsNew)
+        Rows.push_back({Allocator, Type, 0, {}});
+      return Entry->second;
+    };
     RowOf.reserve(P.Records.size());
     for (const Record &R : P.Records) {
-      const auto [Entry, IsNew] =
-          Index.try_emplace({R.Allocator, R.Type}, Rows.size());
-      if (IsNew)
-        Rows.push_back({R.Allocator, R.Type, 0, {}});
-      Rows[Entry->second].Figures += R.Figures;
-      RowOf.push_back(Entry->second);
+      RowOf.push_back(FindRow(R.Allocator, R.Type));
+      Rows[RowOf.back()].Figures += R.Figures;
       Wholes[P.Allocators[R.Allocator].isMappings()] += R.Figures;
     }
+    for (const Scan &Each : P.Scans)
+      for (const Holding &H : Each.Holdings)
+        FindRow(HeapAllocator, H.Type);
     return Rows;
   }
 
@@ -155,6 +161,10 @@ private:
       Rest.Figures += All[Index].Figures;
       NewIndex[Index] = Entry->second;
     }
+    Result.HeapRowOf.resize(P.Types.size());
+    for (size_t Index = 0; Index < All.size(); ++Index)
+      if (All[Index].Allocator == HeapAllocator)
+        Result.HeapRowOf[All[Index].Type] = NewIndex[Index];
     Result.OmittedArenas = Omitted.size();
     for (uint32_t &Row : RowOf)
       Row = NewIndex[Row];

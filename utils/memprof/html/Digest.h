@@ -51,6 +51,8 @@ struct Digest {
   };
 
   std::vector<Row> Rows; ///< The most important first.
+  /// For each type that the heap or a scan has, its row.
+  std::vector<uint32_t> HeapRowOf;
   Tree Stacks;
   /// Of each stack, its site and then its innermost frame, if that is another.
   /// `Stacks` would lose a line that allocates little from many callers.

@@ -3,6 +3,7 @@
 // A digest's rows are `types`. Its trees hold arrays, to save room:
 // `frames` has [caller, function, file, line, kind], with indexes into itself
 // and `strings`; `samples` has [frame, type] and then the PageMetrics.
+// PageScans.cpp describes `scans`.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,32 +13,22 @@
 #include "export/FullTimeline.h"
 #include "export/Notes.h"
 #include "html/Digest.h"
+#include "html/PageJson.h"
+#include "html/PageScans.h"
 #include "model/Layout.h"
-#include "model/LibraryFrames.h"
 #include "text/Names.h"
-#include "text/Text.h"
 #include "text/Units.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/JSON.h"
 
 namespace mprof {
 namespace {
 
-constexpr size_t MaxNameWidth = 1000;
 constexpr size_t MaxPoints = 1000;
 constexpr size_t MaxSeries = 64;
 constexpr size_t MaxTimelines = 16;
 constexpr uint32_t ColorCount = 8; ///< As in page.css.
-
-/// In the order of FRAME_KINDS in page/common.js.
-enum class FrameKind : uint8_t { Own, Library, Cut };
-
-std::string shown(std::string_view Text) {
-  return elide(printable(Text), MaxNameWidth);
-}
 
 /// Keeps the peak, the end, and evenly spaced points between.
 FullTimeline thinned(FullTimeline All) {
@@ -91,8 +82,9 @@ public:
       Json.attribute("finished", P.Run.Finished);
       Json.attribute("estimated", P.isEstimated());
       Json.attribute("notes", notes());
-      list("warnings", P.Warnings,
-           [&](const std::string &Warning) { Json.value(shown(Warning)); });
+      Json.list("warnings", P.Warnings, [&](const std::string &Warning) {
+        Json.value(shown(Warning));
+      });
       Json.attribute("resident", P.Run.System.MaxRss);
       Json.attribute("merged", P.Run.Merged);
       Json.attribute("whyNoTotal", whyNoTotal(P));
@@ -100,19 +92,12 @@ public:
       writeTypes();
       Json.attributeObject("stacks", [&] { writeTree(Data.Stacks); });
       Json.attributeObject("sites", [&] { writeTree(Data.Sites); });
-      Json.attribute("strings", Strings);
+      writePageScans(P, Data, Json);
+      Json.attribute("strings", Json.strings());
     });
   }
 
 private:
-  template <typename Range, typename Writer>
-  void list(llvm::StringRef Key, const Range &Items, const Writer &Write) {
-    Json.attributeArray(Key, [&] {
-      for (const auto &Item : Items)
-        Write(Item);
-    });
-  }
-
   /// The rows that the timeline follows, by the most bytes that they reach.
   std::vector<uint32_t> findSeries(AllocatorId Of,
                                    const FullTimeline &Timeline) const {
@@ -178,7 +163,7 @@ private:
 
   void writeAllocators() {
     const std::vector<Counts> Sums = P.totalsByAllocator();
-    list("allocators", AllocatorIndex, [&](const auto &Entry) {
+    Json.list("allocators", AllocatorIndex, [&](const auto &Entry) {
       const Allocator &A = P.Allocators[Entry.first];
       Json.object([&] {
         Json.attribute("name", shown(A.Name));
@@ -186,12 +171,13 @@ private:
         Json.attribute("peakedWithHeap", A.PeakedWithHeap);
         writeMetrics(Sums[Entry.first]);
         if (A.isMappings())
-          list("mappings", splitMappings(P), [&](const MappingShare &Share) {
-            Json.object([&] {
-              Json.attribute("name", std::string(Share.name()));
-              writeMetrics(Share.Sum);
-            });
-          });
+          Json.list("mappings", splitMappings(P),
+                    [&](const MappingShare &Share) {
+                      Json.object([&] {
+                        Json.attribute("name", std::string(Share.name()));
+                        writeMetrics(Share.Sum);
+                      });
+                    });
         if (Entry.second < Charts.size())
           Json.attributeObject("timeline",
                                [&] { writeChart(Charts[Entry.second]); });
@@ -201,14 +187,14 @@ private:
 
   void writeTypes() {
     const llvm::DenseMap<uint32_t, uint32_t> ColorOf = chooseColors();
-    list("types", llvm::seq<uint32_t>(0, Data.Rows.size()),
-         [&](uint32_t Index) {
-           Json.object([&] {
-             if (const auto Color = ColorOf.find(Index); Color != ColorOf.end())
-               Json.attribute("color", Color->second);
-             writeRow(Data.Rows[Index]);
-           });
-         });
+    Json.list(
+        "types", llvm::seq<uint32_t>(0, Data.Rows.size()), [&](uint32_t Index) {
+          Json.object([&] {
+            if (const auto Color = ColorOf.find(Index); Color != ColorOf.end())
+              Json.attribute("color", Color->second);
+            writeRow(Data.Rows[Index]);
+          });
+        });
   }
 
   void writeRow(const Digest::Row &Row) {
@@ -223,7 +209,7 @@ private:
     Json.attribute("size", T.Size);
     writeMetrics(Row.Figures);
     Json.attribute("peakObjects", Row.Figures.AtPeak.Objects);
-    list("layouts", std::array{Row.Type, T.Holds}, [&](TypeId Id) {
+    Json.list("layouts", std::array{Row.Type, T.Holds}, [&](TypeId Id) {
       if (P.Types[Id].Size != 0)
         Json.object([&] { writeLayout(P.Types[Id]); });
     });
@@ -233,13 +219,13 @@ private:
     Json.attribute("name", shown(readableName(T)));
     Json.attribute("size", T.Size);
     Json.attribute("padding", paddingIn(T));
-    list("fields", T.Fields, [&](const Field &F) {
+    Json.list("fields", T.Fields, [&](const Field &F) {
       Json.value(llvm::json::Object{{"name", shown(readableName(F))},
                                     {"type", shown(readableName(F.TypeName))},
                                     {"offset", F.OffsetBits},
                                     {"bits", F.SizeBits}});
     });
-    list("holes", holesIn(T), [&](const Hole &H) {
+    Json.list("holes", holesIn(T), [&](const Hole &H) {
       Json.value(
           llvm::json::Object{{"offset", H.Offset * 8}, {"bits", H.Size * 8}});
     });
@@ -248,42 +234,17 @@ private:
   void writeChart(const Chart &C) {
     const FullTimeline &Timeline = C.Timeline;
     Json.attribute("peak", Timeline.Peak);
-    list("micros", Timeline.Points,
-         [&](const TimelinePoint &Point) { Json.value(Point.Micros); });
-    list("bytes", Timeline.Points,
-         [&](const TimelinePoint &Point) { Json.value(Point.LiveBytes); });
-    list("series", C.Series, [&](uint32_t Row) {
+    Json.list("micros", Timeline.Points,
+              [&](const TimelinePoint &Point) { Json.value(Point.Micros); });
+    Json.list("bytes", Timeline.Points,
+              [&](const TimelinePoint &Point) { Json.value(Point.LiveBytes); });
+    Json.list("series", C.Series, [&](uint32_t Row) {
       Json.object([&] {
         Json.attribute("type", Row);
-        list("bytes", Timeline.Points, [&](const TimelinePoint &Point) {
+        Json.list("bytes", Timeline.Points, [&](const TimelinePoint &Point) {
           Json.value(bytesOf(Data.Rows[Row].Type, Point));
         });
       });
-    });
-  }
-
-  size_t intern(std::string_view Text) {
-    const auto [Entry, IsNew] = StringIndex.try_emplace(Text, Strings.size());
-    if (IsNew)
-      Strings.push_back(shown(Text));
-    return Entry->second;
-  }
-
-  void writeFrame(const Digest::Frame &Frame) {
-    const Location &Where = P.Locations[Frame.Location];
-    std::string Name = shortFunctionName(P.functionName(Where));
-    FrameKind Kind =
-        isLibraryFrame(P, Where) ? FrameKind::Library : FrameKind::Own;
-    if (Frame.IsCut) {
-      Name = "(smaller stacks)";
-      Kind = FrameKind::Cut;
-    }
-    Json.array([&] {
-      Json.value(Frame.Caller);
-      Json.value(intern(Name.empty() ? "<no stack>" : Name));
-      Json.value(intern(Where.File));
-      Json.value(Where.Line);
-      Json.value(static_cast<int>(Kind));
     });
   }
 
@@ -297,19 +258,17 @@ private:
   }
 
   void writeTree(const Digest::Tree &Tree) {
-    list("frames", Tree.Frames,
-         [&](const Digest::Frame &Frame) { writeFrame(Frame); });
-    list("samples", Tree.Samples,
-         [&](const Digest::Sample &Sample) { writeSample(Sample); });
+    Json.list("frames", Tree.Frames,
+              [&](const Digest::Frame &Frame) { Json.frame(P, Frame); });
+    Json.list("samples", Tree.Samples,
+              [&](const Digest::Sample &Sample) { writeSample(Sample); });
   }
 
   const Profile &P;
   const Digest Data;
   llvm::MapVector<AllocatorId, size_t> AllocatorIndex;
   std::vector<Chart> Charts; ///< For the first of those allocators.
-  llvm::StringMap<size_t> StringIndex;
-  std::vector<std::string> Strings;
-  llvm::json::OStream Json;
+  PageJson Json;
 };
 
 } // namespace

@@ -6,7 +6,7 @@ const byId = (id) => document.getElementById(id);
 // PageData.cpp describes this object.
 const profile = JSON.parse(byId("profile").textContent);
 
-const FRAME_KINDS = ["own", "library", "cut"];
+const FRAME_KINDS = ["own", "library", "cut", "lost"];
 
 function framesOf(tree) {
   return tree.frames.map(([caller, name, file, line, kind]) => ({
@@ -26,7 +26,13 @@ const METRICS = [
   { key: "temporaries", label: "Temporaries", format: formatCount },
 ];
 
-const state = { allocator: 0, type: null, metric: METRICS[0], libraryFrames: false };
+const state = {
+  allocator: 0,
+  type: null,
+  metric: METRICS[0],
+  libraryFrames: false,
+  scan: profile.scans[profile.firstScan],
+};
 const painters = [];
 
 /** Applies the user's choice, and repaints every panel. */
@@ -51,13 +57,14 @@ function typesOfAllocator() {
   return profile.types.filter((type) => type.allocator === state.allocator);
 }
 
+const isChosen = (type) => (state.type ? type === state.type : type.allocator === state.allocator);
+
 /** Visits the chosen metric of each (stack, type) pair that the choices keep. */
 function forEachSample(tree, visit) {
   const column = 2 + METRICS.indexOf(state.metric);
   for (const sample of tree.samples) {
     const type = profile.types[sample[1]];
-    const kept = state.type ? type === state.type : type.allocator === state.allocator;
-    if (kept && sample[column] > 0) visit(sample[0], type, sample[column]);
+    if (isChosen(type) && sample[column] > 0) visit(sample[0], type, sample[column]);
   }
 }
 
@@ -91,9 +98,9 @@ function swatch(color) {
 }
 
 /** A name that loses its middle when room is short: C++ types differ at the end. */
-function squeezed(color, name) {
+function squeezed(color, name, suffix = "") {
   const letters = [...name];
-  const tail = letters.splice(-10).join("");
+  const tail = letters.splice(-10).join("") + suffix;
   const head = html("span", { class: "head" }, letters.join(""));
   return html("span", { class: "squeezed" }, swatch(color), head, html("span", {}, tail));
 }
@@ -113,6 +120,14 @@ function typeButton(type) {
     },
   };
   return html("button", options, squeezed(colorOf(type), type.name));
+}
+
+/** The items of a list of messages. */
+function messagesOf({ warnings, notes }) {
+  return [
+    ...warnings.map((text) => html("li", { class: "warning" }, `Warning: ${text}`)),
+    ...notes.map((text) => html("li", {}, text)),
+  ];
 }
 
 /** Replaces children, and keeps the keyboard's focus on the same `data-key`. */
@@ -142,6 +157,10 @@ function formatBytes(bytes) {
 
 function formatMicros(micros) {
   return formatScaled(micros, 1000, ["\u00b5s", "ms", "s"]);
+}
+
+function formatPlural(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function formatShare(part, whole) {

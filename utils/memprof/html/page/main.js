@@ -7,6 +7,7 @@ painters.push(
   setUpTimeline(),
   setUpTypes(),
   setUpLayout(),
+  setUpScans(),
   setUpStacks(),
   setUpSites(),
 );

@@ -3,10 +3,7 @@
 function setUpSummary() {
   document.title = `MemProf: ${profile.command}`;
   decorate(byId("command"), { title: profile.command }, [profile.command]);
-  byId("messages").append(
-    ...profile.warnings.map((text) => html("li", { class: "warning" }, `Warning: ${text}`)),
-    ...profile.notes.map((text) => html("li", {}, text)),
-  );
+  byId("messages").append(...messagesOf(profile));
 
   const allocator = byId("allocator");
   allocator.append(...profile.allocators.map(({ name }) => html("option", {}, name)));
