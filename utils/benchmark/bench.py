@@ -1,6 +1,7 @@
 """Measures MemProf and its peers against plain builds. Run it by utils/bench."""
 
 import argparse
+import json
 import re
 import shutil
 import statistics
@@ -21,7 +22,7 @@ WORKLOADS = {
     "trees": ["trees.cpp"],
 }
 JEMALLOC = {"LD_PRELOAD": "libjemalloc.so.2"}
-PARTS = ["workloads", "scale", "pools", "pauses"]
+PARTS = ["workloads", "scale", "pools", "pauses", "scans"]
 SLOW_ROUNDS = 3
 COMPILE_ROUNDS = 5
 
@@ -163,12 +164,12 @@ def measure_scale(bench: Bench) -> None:
     base, own = bench.best([[plain, "0", "0"], [profiled, "0", "0"]], 200)
     print(f"\nAn empty program takes {(own.seconds - base.seconds) * 1e3:.2f} ms longer.")
 
-    json = str(bench.compile("memprof", WORKLOADS["json"])[0])
-    short, long = bench.best([[json, "10"], [json, "100"]], 1)
+    parser = str(bench.compile("memprof", WORKLOADS["json"])[0])
+    short, long = bench.best([[parser, "10"], [parser, "100"]], 1)
     print(f"Ten times the rounds of json leave {long.profile_bytes / short.profile_bytes:.2f} times the profile.")
 
     def totals(rate: str) -> list[int]:
-        bench.run([json], {"MEMPROF_SAMPLE": rate})
+        bench.run([parser], {"MEMPROF_SAMPLE": rate})
         text = subprocess.check_output(
             [bench.tools / "memprof", "export", "--format", "json", bench.folder / "scratch/profile"], text=True)
         return [int(re.findall(rf'"{key}": ?(\d+)', text)[0]) for key in ("alloc_calls", "alloc_bytes", "peak_bytes")]
@@ -206,6 +207,32 @@ def measure_pauses(bench: Bench) -> None:
         print_row(build, *map(statistics.median, zip(*runs)))
 
 
+def measure_scans(bench: Bench) -> None:
+    profiled = str(bench.compile("memprof", ["sessions.cpp"])[0])
+    sanitized = str(bench.compile("plain", ["sessions.cpp"], "-fsanitize=leak")[0])
+    tool = str(bench.tools / "memprof")
+    print_heading("A scan of sessions.cpp, beside LeakSanitizer's check",
+                  "Blocks", "Resident heap", "LeakSanitizer", "Pause", "Whole scan", "The tool's memory", "Profile")
+    for blocks in (10**6, 3 * 10**6, 10**7):
+        sessions = str(blocks // 4)
+        # Outside `memprof run` nothing scans, and the program exits with an error.
+        unscanned = ["sh", "-c", '! "$0" "$1"', profiled, sessions]
+        scanned = [tool, "run", "--scan", "none", "-o", "profile", "--report", "/dev/null", "--", profiled, sessions]
+        rounds = [[bench.run(command, {}) for command in ([sanitized, sessions], unscanned, scanned)]
+                  for _ in range(2 * SLOW_ROUNDS - 1)]
+        check = statistics.median(float(turn[0].output) for turn in rounds)
+        pause = statistics.median(float(turn[2].output) for turn in rounds)
+        whole = statistics.median(turn[2].seconds - turn[1].seconds for turn in rounds)
+        exported = subprocess.check_output([tool, "export", "--format", "json", bench.folder / "scratch/profile"])
+        parts = json.loads(exported)["scans"][0]["memory"]["parts"]
+        heap = sum(parts[name] for name in ("live", "rounding", "pinned", "free"))
+        last = rounds[-1][2]
+        print_row(f"{blocks:,}", f"{heap / 2**20:.0f} MiB", f"{check:.2f} s",
+                  f"{pause:.2f} s ({pause / check:.2f})", f"{whole:.2f} s ({whole / check:.2f})",
+                  f"{last.rss_kib / 1024:.0f} MiB ({last.rss_kib * 1024 / heap:.2f})",
+                  f"{last.profile_bytes // 1024} KiB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/bench")
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
@@ -227,6 +254,8 @@ def main() -> None:
         measure_pools(bench)
     if "pauses" in args.parts:
         measure_pauses(bench)
+    if "scans" in args.parts:
+        measure_scans(bench)
 
 
 if __name__ == "__main__":
