@@ -35,9 +35,120 @@ set(reader_sources
   text/Units.cpp
 )
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
-list(FILTER sources EXCLUDE REGEX "^(html|serve)/")
-add_library(memprof_tool STATIC ${sources})
+add_library(memprof_tool STATIC
+  ${reader_sources}
+  analysis/Advice.cpp
+  analysis/Comparison.cpp
+  analysis/LibraryPools.cpp
+  analysis/Mappings.cpp
+  analysis/Ranking.cpp
+  analysis/ResidentSet.cpp
+  analysis/Selection.cpp
+  analysis/Sites.cpp
+  analysis/Suppressions.cpp
+  capture/BlockTables.cpp
+  capture/Capture.cpp
+  capture/GlibcHeap.cpp
+  capture/ModuleLayouts.cpp
+  capture/ProfileCopy.cpp
+  capture/ResidentRuns.cpp
+  capture/Roots.cpp
+  capture/RuntimeView.cpp
+  capture/ThreadLayouts.cpp
+  commands/Advise.cpp
+  commands/Check.cpp
+  commands/Convert.cpp
+  commands/Diff.cpp
+  commands/Gate.cpp
+  commands/Inputs.cpp
+  commands/Leaks.cpp
+  commands/Owners.cpp
+  commands/Report.cpp
+  commands/Rss.cpp
+  commands/Run.cpp
+  commands/Scan.cpp
+  commands/Top.cpp
+  export/Dhat.cpp
+  export/Folded.cpp
+  export/Formats.cpp
+  export/FrameText.cpp
+  export/FullTimeline.cpp
+  export/GzipStream.cpp
+  export/HeapText.cpp
+  export/Json.cpp
+  export/JsonParts.cpp
+  export/Massif.cpp
+  export/Notes.cpp
+  export/Pprof.cpp
+  export/Typed.cpp
+  file/Glob.cpp
+  file/Output.cpp
+  file/Writer.cpp
+  holdings/Branches.cpp
+  holdings/HoldingSelection.cpp
+  holdings/LeakCoverage.cpp
+  holdings/Leaks.cpp
+  holdings/Members.cpp
+  holdings/OwnerTree.cpp
+  holdings/TypeCosts.cpp
+  holdings/Waste.cpp
+  model/Layout.cpp
+  model/LibraryFrames.cpp
+  model/Merger.cpp
+  model/Scans.cpp
+  model/Translation.cpp
+  moments/Analyst.cpp
+  moments/Asker.cpp
+  moments/Clerk.cpp
+  moments/Filing.cpp
+  moments/RunScans.cpp
+  moments/ScanPlan.cpp
+  printing/PrintLeaks.cpp
+  printing/PrintOwners.cpp
+  printing/PrintRanking.cpp
+  printing/Printer.cpp
+  printing/ScanOverview.cpp
+  process/Child.cpp
+  process/ProcessTable.cpp
+  process/RunVariable.cpp
+  scan/BlockIndex.cpp
+  scan/BlockViews.cpp
+  scan/Components.cpp
+  scan/Cycles.cpp
+  scan/EdgeFinder.cpp
+  scan/NamedRoots.cpp
+  scan/Ownership.cpp
+  scan/PageAccount.cpp
+  scan/Places.cpp
+  scan/Scanner.cpp
+  scan/Slots.cpp
+  shapes/ElfFile.cpp
+  shapes/FunctionModules.cpp
+  shapes/ShapeCatalog.cpp
+  shapes/ShapeTable.cpp
+  shapes/VariableNames.cpp
+  shapes/VariableRecords.cpp
+  target/CopyBuffer.cpp
+  target/CoreFile.cpp
+  target/CoreTarget.cpp
+  target/LiveMemory.cpp
+  target/LiveTarget.cpp
+  target/PageCopy.cpp
+  target/Ranges.cpp
+  target/Refusal.cpp
+  target/Registers.cpp
+  target/Tracer.cpp
+  target/Waits.cpp
+  text/JsonWriter.cpp
+  text/Names.cpp
+  text/Note.cpp
+  text/Progress.cpp
+  text/Terminal.cpp
+  watch/Moment.cpp
+  watch/ProfileOutput.cpp
+  watch/Watch.cpp
+  watch/Writers.cpp
+)
 set_target_properties(memprof_tool PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
   READER_SOURCES "${reader_sources}")
@@ -64,9 +175,8 @@ endif()
 target_link_libraries(memprof_tool PUBLIC ${llvm_libraries})
 target_link_options(memprof_tool INTERFACE LINKER:--gc-sections)
 
-file(GLOB command_line CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(REMOVE_ITEM command_line ServeElsewhere.cpp)
-add_library(memprof_command_line OBJECT ${command_line})
+add_library(memprof_command_line OBJECT
+  ArgumentParser.cpp CommonOptions.cpp Main.cpp Questions.cpp)
 target_link_libraries(memprof_command_line PUBLIC memprof_tool
                                            PRIVATE CLI11::CLI11)
 target_compile_definitions(memprof_command_line PRIVATE
