@@ -35,28 +35,37 @@ enum class PartKind : uint8_t {
   /// of one container form no cycle: a node's `next` is one, and `prev` is not.
   Owner,
   Pointer, ///< A raw pointer or a reference.
+  Word,    ///< May be a pointer: a `uintptr_t`, or a `function`'s storage.
   /// Keeps a block alive and says nothing of who owns it: a container's way
   /// back or second way to a node, an iterator, or a `weak_ptr`.
   Link,
 };
 
-/// How an Owner says how much of its block is in use.
+/// How an Owner says how much of its block is in use, by the words at `UsedAt`
+/// and `LimitAt`.
 enum class Usage : uint8_t {
   Unknown,
-  /// The word at `UsedAt` points to the end of the elements, and the next word
-  /// to the end of the block, as in a vector.
+  /// They point to the end of the elements and of the block, as in a vector.
   EndPointers,
-  /// The word at `UsedAt` counts units of `UnitBytes`, and one more ends them,
-  /// as in a string.
+  /// They are a string's length and capacity, in units of `UnitBytes`. One more
+  /// unit ends the text. The capacity is the block's to within one unit, and
+  /// its top bit may be a flag.
   Length,
+  /// They point to the start of what is in use, and to `UnitBytes` before its
+  /// end, as in a deque's map. The rest is stale, but no spare capacity.
+  Window,
 };
 
-/// The part exists while `(the byte at Offset) & Mask` is `Value`, as in an
-/// `optional` or a `variant`.
+/// Says whether a part exists, as in an `optional` or a `variant`.
 struct Guard {
   uint64_t Offset = 0;
-  uint8_t Mask = 0, Value = 0;
+  uint32_t Mask = 0, Value = 0;
+  bool IsNegated = false;
 
+  /// Takes the four bytes at `Offset`.
+  bool holds(uint32_t Bytes) const {
+    return ((Bytes & Mask) == Value) != IsNegated;
+  }
   bool operator==(const Guard &) const = default;
 };
 
@@ -76,21 +85,24 @@ template <class Text, class Reference> struct BasicPart {
   std::optional<Guard> When = {};
   Usage Used = Usage::Unknown;
   uint32_t UnitBytes = 1;
-  uint64_t UsedAt = 0;
+  uint64_t UsedAt = 0, LimitAt = 0;
   /// An Owner in a ring, as a list node's `next`. It owns only if it points to
   /// the start of a block like its own. The last one leads back: it is a Link.
   bool IsInRing = false;
   /// It adds nothing if the word before it points into the same block, as the
   /// two of a `shared_ptr` do after `make_shared`.
   bool IsTwin = false;
+  /// It may point into its own container, as an empty list's does.
+  bool MayPointInward = false;
 
   /// The same part as another stage holds it.
   template <class OtherText, class OtherReference>
   BasicPart<OtherText, OtherReference> with(OtherText OtherStep,
                                             OtherReference OtherOf) const {
-    return {Kind,    Offset,   Count, std::move(OtherStep),
-            OtherOf, When,     Used,  UnitBytes,
-            UsedAt,  IsInRing, IsTwin};
+    return {Kind,          Offset,  Count,    std::move(OtherStep),
+            OtherOf,       When,    Used,     UnitBytes,
+            UsedAt,        LimitAt, IsInRing, IsTwin,
+            MayPointInward};
   }
 };
 
@@ -153,7 +165,7 @@ struct VariableAddress {
 template <class Stream> void transfer(Stream &S, PartRecord &P) {
   bool IsArray = P.Count != 1, IsGuarded = P.When.has_value();
   bool HasUsage = P.Used != Usage::Unknown;
-  S.flags(IsArray, IsGuarded, HasUsage, P.IsInRing, P.IsTwin);
+  S.flags(IsArray, IsGuarded, HasUsage, P.IsInRing, P.IsTwin, P.MayPointInward);
   S.number(P.Kind, PartKind::Link);
   S.number(P.Offset);
   S.number(P.Of);
@@ -165,11 +177,13 @@ template <class Stream> void transfer(Stream &S, PartRecord &P) {
     S.number(When.Offset);
     S.number(When.Mask);
     S.number(When.Value);
+    S.flags(When.IsNegated);
   }
   if (HasUsage) {
-    S.number(P.Used, Usage::Length);
+    S.number(P.Used, Usage::Window);
     S.number(P.UnitBytes);
     S.number(P.UsedAt);
+    S.number(P.LimitAt);
   }
 }
 

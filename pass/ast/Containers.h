@@ -22,6 +22,7 @@ enum class MemberRole : uint8_t {
   Counter,  ///< Owns a block that the word before it may point into too.
   Chunks,   ///< Owns an array of pointers, each of which owns elements.
   Links,    ///< No pointer in it says anything of who owns.
+  Words,    ///< Holds an object of any type, or points to one.
   Value,    ///< Is a payload.
   Storage,  ///< Bytes that end with an object of the first template argument.
   /// Holds one of the template arguments, whose number is in `When`.
@@ -34,9 +35,11 @@ enum class MemberRole : uint8_t {
 struct MemberRule {
   MemberRole Role = MemberRole::None;
   llvm::StringRef Path = {}; ///< Empty for the whole class.
-  /// How much is in use: a length, or an end that the capacity's end follows.
-  llvm::StringRef Used = {};
-  llvm::StringRef When = {}; ///< A flag, without which the member is not there.
+  /// What is in use, as `Usage` in memprof/shape_format.h has it.
+  llvm::StringRef Used = {}, Limit = {};
+  /// A flag or a count. While it is `Absent`, the member is not there.
+  llvm::StringRef When = {};
+  int32_t Absent = 0;
 };
 
 /// Makes `std::list<int> node` of the first template argument.

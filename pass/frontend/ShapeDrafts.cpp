@@ -24,11 +24,11 @@ void forEachPointerOf(
   const uint64_t Stride = IsEmbedded ? Part.Of.Finished->Size : sizeof(void *);
   for (uint64_t I = 0; I < Part.Count && Visits.spend(); ++I) {
     const uint64_t Offset = Start + Part.Offset + I * Stride;
-    if (!IsEmbedded)
-      Visit(Offset, Part);
-    else
+    if (IsEmbedded)
       for (const DraftPart &Inner : Part.Of.Finished->Parts)
         forEachPointerOf(Inner, Offset, Visits, Visit);
+    else if (Part.Kind != PartKind::Word)
+      Visit(Offset, Part);
   }
 }
 
@@ -55,8 +55,8 @@ void ShapeDraft::embed(const ShapeDraft *Inner, DraftPart Where) {
     Part.Step = Where.Step;
     Part.Offset += Where.Offset;
     Part.Count *= Where.Count;
-    if (Part.Used != Usage::Unknown)
-      Part.UsedAt += Where.Offset;
+    Part.UsedAt += Where.Offset;
+    Part.LimitAt += Where.Offset;
     if (Part.When)
       Part.When->Offset += Where.Offset;
     else
@@ -120,6 +120,7 @@ DraftPart ShapeDrafts::withoutOwners(DraftPart Part) {
   if (Part.Kind == PartKind::Owner) {
     Part.Kind = PartKind::Pointer;
     Part.Used = Usage::Unknown;
+    Part.Of.Finished = nullptr;
   }
   if (Part.Kind != PartKind::Embedded)
     return Part;

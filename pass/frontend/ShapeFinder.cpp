@@ -37,10 +37,26 @@ const DeclaratorDecl *declaratorOf(const RecordDecl &Unnamed) {
   return Element->getAsRecordDecl() == &Unnamed ? Next : nullptr;
 }
 
-/// A `bool`, or a bit-field of one bit.
-Guard guardOnFlag(const FoundMember &Flag) {
-  const auto Bit = static_cast<uint8_t>(1U << Flag.OffsetBits % 8);
-  return {Flag.offset(), Flag.IsBitField ? Bit : uint8_t{0xff}, Bit};
+/// `Flag` is a number, or a bit-field of one bit.
+Guard guardOnFlag(const ASTContext &Context, const FoundMember &Flag,
+                  int32_t Absent) {
+  const uint32_t Mask =
+      Flag.IsBitField ? 1U << Flag.OffsetBits % 8
+                      : llvm::maskTrailingOnes<uint32_t>(std::min<unsigned>(
+                            Context.getTypeSize(Flag.Type), 32));
+  return {Flag.offset(), Mask, Absent & Mask, /*IsNegated=*/true};
+}
+
+/// Only its typedef tells it from any other number.
+bool isAddressAsNumber(const ASTContext &Context, QualType Type) {
+  Type = Context.getBaseElementType(Type);
+  while (const auto *Typedef = Type->getAs<TypedefType>()) {
+    const StringRef Name = Typedef->getDecl()->getName();
+    if (Name == "uintptr_t" || Name == "intptr_t")
+      return Context.getTypeSize(Type) == 8 * sizeof(void *);
+    Type = Typedef->desugar();
+  }
+  return false;
 }
 
 /// A deleter may have pointers too, so one to the element comes first.
@@ -185,6 +201,9 @@ void ShapeFinder::addFields(const RecordDecl &Record, uint64_t Start,
     } else if (IsLast && Inner && Inner->hasFlexibleArrayMember()) {
       Into.HasTail = true;
       Into.embed(shapeOf(Type, AsBlock), std::move(Where));
+    } else if (!Record.isUnion() && !Field->isBitField() &&
+               !Where.Step.empty() && isAddressAsNumber(Context, Type)) {
+      addWords(Type, std::move(Where), Members);
     } else {
       addObject(Type, std::move(Where), Members);
     }
@@ -200,6 +219,13 @@ void ShapeFinder::addObject(QualType Type, DraftPart Where, ShapeDraft &Into) {
     Into.embed(shapeOf(Type, AsMember), std::move(Where));
 }
 
+void ShapeFinder::addWords(QualType Type, DraftPart Where, ShapeDraft &Into) {
+  Where.Kind = PartKind::Word;
+  Where.Count = sizeOf(Type) / sizeof(void *);
+  if (Where.Count != 0)
+    Into.Parts.push_back(std::move(Where));
+}
+
 /// Returns whether the class has the rule's member.
 bool ShapeFinder::addByRule(QualType Class, const MemberRule &Rule,
                             ShapeDraft &Into) {
@@ -210,10 +236,13 @@ bool ShapeFinder::addByRule(QualType Class, const MemberRule &Rule,
     return false;
   DraftPart Part = {.Offset = Member->offset()};
   if (const auto Flag = findMember(Context, Class, Rule.When))
-    Part.When = guardOnFlag(*Flag);
+    Part.When = guardOnFlag(Context, *Flag, Rule.Absent);
   const SmallVector<QualType> Arguments = typeArgumentsOf(Class);
 
   switch (Rule.Role) {
+  case MemberRole::Words:
+    addWords(Member->Type, Part, Into);
+    break;
   case MemberRole::Value:
     addObject(Member->Type, Part, Into);
     break;
@@ -227,11 +256,11 @@ bool ShapeFinder::addByRule(QualType Class, const MemberRule &Rule,
     addObject(Arguments[0], Part, Into);
     break;
   case MemberRole::Alternatives:
-    // A guard reads one byte, and all ones stands for no alternative.
-    if (!Part.When || Arguments.size() > UINT8_MAX)
+    if (!Part.When)
       return false;
+    Part.When->IsNegated = false;
     for (const auto [Index, Alternative] : llvm::enumerate(Arguments)) {
-      Part.When->Value = static_cast<uint8_t>(Index);
+      Part.When->Value = static_cast<uint32_t>(Index);
       addObject(Alternative, Part, Into);
     }
     break;
@@ -255,6 +284,7 @@ void ShapeFinder::addOwner(QualType Class, const MemberRule &Rule,
   Part.Offset = Pointer.offset();
   Part.IsInRing = Rule.Role == MemberRole::RingNode;
   Part.IsTwin = Rule.Role == MemberRole::Counter;
+  Part.MayPointInward = Rule.Role == MemberRole::Node;
   if (Rule.Role == MemberRole::Owner)
     Part.Of = targetOf(Context, Pointee);
   if (Rule.Role == MemberRole::Chunks && Pointee->isPointerType())
@@ -263,19 +293,31 @@ void ShapeFinder::addOwner(QualType Class, const MemberRule &Rule,
          .IsInner = true,
          .Parts = {{.Kind = PartKind::Owner,
                     .Of = targetOf(Context, Pointee->getPointeeType())}}})};
-
-  const std::optional<FoundMember> Used = findMember(Context, Class, Rule.Used);
-  if (Used && Used->Type->isPointerType()) {
-    Part.Used = Usage::EndPointers;
-    Part.UsedAt = Used->offset();
-  } else if (Used && Used->Type->isIntegerType() && !Used->IsBitField &&
-             sizeOf(Used->Type) == sizeof(void *) &&
-             !Pointee->isIncompleteType()) {
-    Part.Used = Usage::Length;
-    Part.UsedAt = Used->offset();
-    Part.UnitBytes = static_cast<uint32_t>(sizeOf(Pointee));
-  }
+  noteUsage(Class, Rule, Pointee, Part);
   Into.Parts.push_back(std::move(Part));
+}
+
+void ShapeFinder::noteUsage(QualType Class, const MemberRule &Rule,
+                            QualType Element, DraftPart &Owner) const {
+  const auto Used = findMember(Context, Class, Rule.Used);
+  const auto Limit = findMember(Context, Class, Rule.Limit);
+  if (!Used || !Limit || Used->IsBitField ||
+      sizeOf(Used->Type) != sizeof(void *))
+    return;
+  Owner.UsedAt = Used->offset();
+  Owner.LimitAt = Limit->offset();
+  if (Used->Type->isIntegerType() && !Element->isIncompleteType()) {
+    Owner.Used = Usage::Length;
+    Owner.UnitBytes = static_cast<uint32_t>(sizeOf(Element));
+  } else if (Used->Type->isPointerType() && Rule.Role == MemberRole::Chunks) {
+    // libc++'s two pointers are a range. libstdc++'s are in two iterators, and
+    // the second one's chunk is in use too.
+    Owner.Used = Usage::Window;
+    Owner.UnitBytes =
+        Owner.LimitAt == Owner.UsedAt + sizeof(void *) ? 0 : sizeof(void *);
+  } else if (Used->Type->isPointerType()) {
+    Owner.Used = Usage::EndPointers;
+  }
 }
 
 } // namespace mprof::frontend

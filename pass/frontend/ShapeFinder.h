@@ -30,10 +30,13 @@ private:
   void addFields(const clang::RecordDecl &Record, uint64_t Start, bool IsAtEnd,
                  ShapeDraft &Into);
   void addObject(clang::QualType Type, DraftPart Where, ShapeDraft &Into);
+  void addWords(clang::QualType Type, DraftPart Where, ShapeDraft &Into);
   bool addByRule(clang::QualType Class, const MemberRule &Rule,
                  ShapeDraft &Into);
   void addOwner(clang::QualType Class, const MemberRule &Rule,
                 const FoundMember &Pointer, DraftPart Part, ShapeDraft &Into);
+  void noteUsage(clang::QualType Class, const MemberRule &Rule,
+                 clang::QualType Element, DraftPart &Owner) const;
   std::string nameInSteps(const clang::RecordDecl &Record);
   uint64_t sizeOf(clang::QualType Type) const;
 

@@ -29,7 +29,7 @@ Owned leaf() { return Owned(observers[observed++] = new Leaf); }
 struct Item { Owned leaf = ::leaf(); };
 struct Shared { Item item; };
 struct Left : virtual Shared { long left; };
-struct Right : virtual Shared { Owned right = leaf(); };
+struct Right : virtual Shared { virtual ~Right() = default; Owned right = leaf(); };
 struct Diamond : Left, Right {};
 template <class T> struct Box { T content; };
 struct Closer { const char *name; void operator()(Leaf *l) const { delete l; } };

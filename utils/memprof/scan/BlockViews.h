@@ -18,8 +18,9 @@ namespace mprof {
 struct View {
   const Shape *Of = nullptr;
   TypeId Type = UnknownType;
-  uint64_t Base = 0;   ///< The address of the first object.
-  bool Repeats = true; ///< Otherwise trailing storage follows that one.
+  uint64_t Base = 0;         ///< The address of the first object.
+  bool Repeats = true;       ///< Otherwise trailing storage follows that one.
+  uint64_t End = UINT64_MAX; ///< What lies from here on is stale.
 };
 
 class BlockViews {

@@ -183,15 +183,14 @@ private:
   }
 
   const Slot *slotAt(const Source &In, uint64_t Address) {
-    if (!In.Of || Address < In.Base)
+    if (!In.Of || Address < In.Base || Address >= In.End)
       return nullptr;
     const uint64_t Offset = Address - In.Base;
     for (const Slot &S : Pointers.at(*In.Of, In.Repeats && Offset >= In.Of->Size
                                                  ? Offset % In.Of->Size
                                                  : Offset))
       if (std::ranges::all_of(S.Guards, [&](const Guard &G) {
-            return (Image.read<uint8_t>(Address + G.Offset) & G.Mask) ==
-                   G.Value;
+            return G.holds(Image.read<uint32_t>(Address + G.Offset));
           }))
         return &S;
     return nullptr;
@@ -212,8 +211,8 @@ private:
     const Claim Rank =
         Typed ? claimOf(*Typed->Of, In, Block, Value) : Claim::Word;
     // A short string or an empty list points into itself, and holds nothing.
-    if (Target == In.Block &&
-        (Rank != Claim::Owner || Value != Block.Start || Address == Value))
+    if (Target == In.Block && (Rank != Claim::Owner || Value != Block.Start ||
+                               Typed->Of->MayPointInward))
       return;
     if (Typed && Typed->Of->IsTwin &&
         Image.read<uint64_t>(Address - WordBytes) - Block.Start < Block.Size)
@@ -226,7 +225,7 @@ private:
     if (!Typed || !noteUsage(In, *Typed, Address, Value, Target))
       Notes[Target].MayUseAll = true;
     if (Typed && Typed->Of->Of && Rank != Claim::Link)
-      offerView(*Typed->Of, Value, Target);
+      offerView(*Typed, Address, Value, Target);
     Graph.Edges.push_back(
         {Target, Typed ? Typed->Route : routeToWord(In, Address), Rank});
   }
@@ -240,6 +239,8 @@ private:
 
   Claim claimOf(const Part &Pointer, const Source &In, const HeapBlock &Target,
                 uint64_t Value) const {
+    if (Pointer.Kind == PartKind::Word)
+      return Claim::Word;
     if (Pointer.Kind != PartKind::Owner)
       return Pointer.Kind == PartKind::Pointer ? Claim::Pointer : Claim::Link;
     if (!Pointer.IsInRing || In.Block == NoNode)
@@ -256,17 +257,20 @@ private:
                  uint64_t Value, NodeId Target) {
     const Part &Pointer = *Typed.Of;
     const HeapBlock &Block = Blocks[Target];
-    if (Pointer.Used == Usage::Unknown || Value != Block.Start)
+    const bool HasEnds = Pointer.Used == Usage::EndPointers;
+    if ((!HasEnds && Pointer.Used != Usage::Length) || Value != Block.Start)
       return false;
     const uint64_t UsedAt = Address + Typed.UsedAt;
     const uint64_t Word = Image.read<uint64_t>(UsedAt);
-    const bool HasEnds = Pointer.Used == Usage::EndPointers;
+    const uint64_t Limit = Image.read<uint64_t>(Address + Typed.LimitAt);
     const uint64_t Used =
         HasEnds ? Word - Block.Start
                 : llvm::SaturatingMultiplyAdd<uint64_t>(Word, Pointer.UnitBytes,
                                                         Pointer.UnitBytes);
+    // An arena's first string, or what only looks like one, fills no block.
+    const uint64_t Units = Block.Size / std::max(Pointer.UnitBytes, 1U);
     if (Used > Block.Size ||
-        (HasEnds && Image.read<uint64_t>(UsedAt + WordBytes) != Block.end()))
+        (HasEnds ? Limit != Block.end() : (Limit & INT64_MAX) + 1 - Units > 2))
       return false;
     if (HasEnds)
       In.EndPointersAt = UsedAt;
@@ -277,13 +281,20 @@ private:
     return true;
   }
 
-  void offerView(const Part &Pointer, uint64_t Value, NodeId Target) {
+  void offerView(const Slot &Typed, uint64_t Address, uint64_t Value,
+                 NodeId Target) {
+    const Part &Pointer = *Typed.Of;
     BlockNotes &Known = Notes[Target];
     const HeapBlock &Block = Blocks[Target];
     std::optional<View> Given;
     if (Pointer.Of->IsInner && Value == Block.Start && !Known.HasInnerView) {
       Known.HasInnerView = true;
       Given = {Pointer.Of, UnknownType, Value};
+      if (Pointer.Used == Usage::Window) {
+        Given->Base = Image.read<uint64_t>(Address + Typed.UsedAt);
+        Given->End =
+            Image.read<uint64_t>(Address + Typed.LimitAt) + Pointer.UnitBytes;
+      }
     } else if (!Known.HasView && !Views.isCertain(Block)) {
       Given = Views.byPointer(Block, Value, Pointer);
     }

@@ -47,7 +47,8 @@ void Slots::collect(const Shape &In, uint64_t Offset, const Slot &Outer,
 
     --VisitsLeft;
     Slot Inner = {&Member, AllRoutes.extend(Outer.Route, Member.Step),
-                  Member.UsedAt - Offset, Outer.Guards};
+                  Member.UsedAt - Offset, Member.LimitAt - Offset,
+                  Outer.Guards};
     if (Member.When)
       Inner.Guards.emplace_back(*Member.When).Offset -= Offset;
     if (IsEmbedded)

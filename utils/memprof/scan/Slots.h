@@ -16,7 +16,7 @@ namespace mprof {
 struct Slot {
   const Part *Of = nullptr;
   RouteId Route = NoSteps;
-  uint64_t UsedAt = 0;
+  uint64_t UsedAt = 0, LimitAt = 0;
   llvm::SmallVector<Guard, 1> Guards; ///< It exists while all of them hold.
 };
 

@@ -138,7 +138,8 @@ bool ShapeTable::admit(Part &Next, shapes::Id Of, const Shape &Whole,
   if (LastStart >= Whole.Size + (Next.Count == 0) ||
       Total > MaxPointersPerByte * Whole.Size ||
       (Next.When && Next.When->Offset >= Whole.Size) ||
-      (Next.Used != Usage::Unknown && Next.UsedAt >= Whole.Size))
+      (Next.Used != Usage::Unknown &&
+       std::max(Next.UsedAt, Next.LimitAt) >= Whole.Size))
     return false;
   Into.Pointers = Total;
   Into.Depth = std::max(Into.Depth, InnerDepth + 1);
