@@ -59,11 +59,14 @@ public:
   }
 
   /// The only news of lambdas and implicit members, and of inline functions
-  /// from a precompiled header.
+  /// and variables from a precompiled header or a module.
   void DeclarationMarkedUsed(const Decl *Used) override {
     const auto *Function = dyn_cast<FunctionDecl>(Used);
     if (Function && (Function->isInlined() || Function->isDefaulted()))
       reserve(const_cast<FunctionDecl &>(*Function));
+    const auto *Variable = dyn_cast<VarDecl>(Used);
+    if (Variable && Variable->isFromASTFile() && !Variable->isTemplated())
+      Shapes.noteVariable(const_cast<VarDecl &>(*Variable));
   }
 
   void HandleTranslationUnit(ASTContext &) override {

@@ -68,11 +68,12 @@ bool mayHavePointers(const ASTContext &Context, QualType Type) {
          Element->isRecordType();
 }
 
-bool hasToken(const VarDecl &Variable) {
-  return llvm::any_of(
-      Variable.specific_attrs<AnnotateAttr>(), [](const AnnotateAttr *Present) {
-        return Present->getAnnotation().starts_with(pass::VariableTokenPrefix);
-      });
+/// Empty if it has none.
+StringRef tokenOf(const VarDecl &Variable) {
+  for (const AnnotateAttr *Present : Variable.specific_attrs<AnnotateAttr>())
+    if (Present->getAnnotation().starts_with(pass::VariableTokenPrefix))
+      return Present->getAnnotation();
+  return "";
 }
 
 } // namespace
@@ -80,17 +81,23 @@ bool hasToken(const VarDecl &Variable) {
 void ShapeNotes::noteVariable(VarDecl &Variable) {
   if (!Variable.hasGlobalStorage() || Variable.isConstexpr() ||
       Variable.isThisDeclarationADefinition() == VarDecl::DeclarationOnly ||
-      !mayHavePointers(Context, Variable.getType()) || hasToken(Variable))
+      !mayHavePointers(Context, Variable.getType()))
     return;
+  // A C++ module gives tokens, but its importers do not get its carrier.
+  if (tokenOf(Variable).empty())
+    Variable.addAttr(
+        AnnotateAttr::CreateImplicit(Context, newToken(), nullptr, 0));
+  Variables.insert({tokenOf(Variable), &Variable});
+}
+
+std::string ShapeNotes::newToken() const {
   // The file's name tells these tokens from a precompiled header's.
   const SourceManager &Sources = Context.getSourceManager();
   const StringRef File = Sources.getBufferName(
       Sources.getLocForStartOfFile(Sources.getMainFileID()));
-  std::string Token = (pass::VariableTokenPrefix + Twine(shapes::hashOf(File)) +
-                       "." + Twine(Variables.size()))
-                          .str();
-  Variable.addAttr(AnnotateAttr::CreateImplicit(Context, Token, nullptr, 0));
-  Variables.emplace_back(std::move(Token), &Variable);
+  return (pass::VariableTokenPrefix + Twine(shapes::hashOf(File)) + "." +
+          Twine(Variables.size()))
+      .str();
 }
 
 void ShapeNotes::noteStaticsIn(const DeclContext &Scope) {

@@ -9,6 +9,8 @@
 
 #include "ast/ClangCompat.h"
 
+#include "llvm/ADT/MapVector.h"
+
 #include <string>
 #include <vector>
 
@@ -30,10 +32,12 @@ public:
   clang::VarDecl *declareCarrier();
 
 private:
+  std::string newToken() const;
   std::string records() const;
 
   clang::ASTContext &Context;
-  std::vector<std::pair<std::string, const clang::VarDecl *>> Variables;
+  llvm::MapVector<llvm::StringRef, const clang::VarDecl *>
+      Variables; ///< By token.
   std::vector<clang::QualType> BlockTypes;
 };
 

@@ -13,6 +13,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -59,26 +60,43 @@ bool mayRecordAddresses(const Module &M) {
 
 /// Whether the linker can work out its distance from a constant.
 bool hasFixedPlace(const GlobalVariable &Variable) {
-  return Variable.isDSOLocal() && !Variable.isThreadLocal() &&
-         !Variable.isInterposable() && !Variable.hasSection() &&
-         Variable.getAddressSpace() == 0;
+  return !Variable.isThreadLocal() && !Variable.hasCommonLinkage() &&
+         !Variable.hasSection() && Variable.getAddressSpace() == 0;
+}
+
+/// GNU `as` cannot tie a section to a name in quotes, such as a lambda's `$_0`.
+bool hasPlainSymbol(const GlobalVariable &Variable) {
+  return all_of(Variable.getName(),
+                [](char C) { return isAlnum(C) || C == '_' || C == '.'; });
 }
 
 /// A shapes::VariableAddress, which the linker drops along with the variable.
-GlobalValue *emitAddress(GlobalVariable &Variable, shapes::Id Record) {
+GlobalValue *emitAddress(GlobalVariable &Variable, shapes::Id Record,
+                         shapes::Id File) {
   Module &M = *Variable.getParent();
   Type *Word = Type::getInt64Ty(M.getContext());
   ArrayType *Layout = ArrayType::get(Word, 2);
   auto *Address =
       new GlobalVariable(M, Layout, /*isConstant=*/true,
                          GlobalValue::PrivateLinkage, nullptr, "mprof.address");
+  // Even an object made for an executable may be linked into a library, where
+  // there is no distance to a symbol that another module may replace.
+  Constant *Own = &Variable;
+  if (!Variable.hasLocalLinkage())
+    Own = GlobalAlias::create(GlobalValue::PrivateLinkage, "mprof.own",
+                              &Variable);
   Address->setInitializer(ConstantArray::get(
-      Layout, {ConstantExpr::getSub(ConstantExpr::getPtrToInt(&Variable, Word),
+      Layout, {ConstantExpr::getSub(ConstantExpr::getPtrToInt(Own, Word),
                                     ConstantExpr::getPtrToInt(Address, Word)),
                ConstantInt::get(Word, Record)}));
   Address->setSection(shapes::AddressSection);
   Address->setAlignment(Align(alignof(shapes::VariableAddress)));
-  Address->setComdat(Variable.getComdat());
+  // `ld -r` joins sections of one name unless they are in groups, and GNU `as`
+  // takes only a group that is merged by its name.
+  Address->setComdat(
+      Variable.hasComdat()
+          ? Variable.getComdat()
+          : M.getOrInsertComdat("mprof.address." + utohexstr(File ^ Record)));
   Address->setMetadata(
       LLVMContext::MD_associated,
       MDNode::get(M.getContext(), ValueAsMetadata::get(&Variable)));
@@ -88,7 +106,9 @@ GlobalValue *emitAddress(GlobalVariable &Variable, shapes::Id Record) {
 class ShapeEmitter {
 public:
   ShapeEmitter(Module &M, const NamedMDNode &Kept)
-      : M(M), RecordsAddresses(mayRecordAddresses(M)) {
+      : M(M), RecordsAddresses(mayRecordAddresses(M)),
+        File(shapes::hashOf(getUniqueModuleId(&M) +
+                            sys::path::filename(M.getSourceFileName()).str())) {
     for (const MDNode *Carried : Kept.operands())
       shapes::forEachRecord(cast<MDString>(Carried->getOperand(0))->getString(),
                             [this](std::string_view Text) { index(Text); });
@@ -152,7 +172,8 @@ private:
         (Variable.isDiscardableIfUnused() && Variable.use_empty()))
       return;
     const auto Piece = (*Token)->getExpression()->getFragmentInfo();
-    const bool HasAddress = RecordsAddresses && hasFixedPlace(Variable);
+    const bool HasAddress =
+        RecordsAddresses && hasFixedPlace(Variable) && hasPlainSymbol(Variable);
     const std::string Record = shapes::encode(shapes::VariableRecord{
         .Of = Of,
         .Offset = Piece ? Piece->OffsetInBits / 8 : 0,
@@ -163,7 +184,7 @@ private:
     write(Record);
     Pending.push_back(Of);
     if (HasAddress)
-      Addresses.push_back(emitAddress(Variable, shapes::hashOf(Record)));
+      Addresses.push_back(emitAddress(Variable, shapes::hashOf(Record), File));
   }
 
   void addShape(shapes::Id Self) {
@@ -177,6 +198,7 @@ private:
 
   Module &M;
   bool RecordsAddresses;
+  shapes::Id File; ///< Tells its statics from those of other files.
   /// Records that are not written yet.
   DenseMap<shapes::Id, SmallVector<std::string_view, 1>> Shapes;
   DenseMap<shapes::Id, SmallVector<shapes::BlockRecord, 1>> Blocks;
@@ -200,11 +222,17 @@ void keepShapes(Module &M) {
         ->addOperand(MDNode::get(
             Context,
             MDString::get(Context, Text.substr(ShapeRecordsPrefix.size()))));
-    Carriers.insert(cast<GlobalVariable>(&Target));
+    if (auto *Carrier = dyn_cast<GlobalVariable>(&Target))
+      Carriers.insert(Carrier);
   });
-  for (GlobalVariable *Carrier : Carriers)
+  for (GlobalVariable *Carrier : Carriers) {
+    // -fkeep-persistent-storage-variables lists it.
+    if (!Carrier->use_empty())
+      removeFromUsedLists(M, [&](Constant *Used) { return Used == Carrier; });
+    Carrier->removeDeadConstantUsers();
     if (Carrier->use_empty())
       Carrier->eraseFromParent();
+  }
 }
 
 void emitShapes(Module &M) {
