@@ -4,7 +4,7 @@
 // RUN: %cc -O2 -c %S/Inputs/namesake.c -o namesake.o
 // RUN: %cc -O2 -c %s -o shapes.o -fdata-sections -ffunction-sections
 // RUN: %cc shapes.o namesake.o -o prog && held %s && held %S/Inputs/namesake.c
-// RUN: %cc shapes.o namesake.o -o prog -static && held %s
+// RUN: %cc shapes.o namesake.o -o prog -no-pie && held %s
 
 // Stripping and collecting lose only the thread-local's name, and the records keep nothing alive.
 // RUN: sed '/perThread/d' %s > stripped.c
@@ -12,6 +12,17 @@
 // RUN:   %cc shapes.o namesake.o -o prog -fuse-ld=$linker -Wl,--gc-sections && \
 // RUN:   llvm-nm prog > symbols && grep -q ' roots$' symbols && not grep neverUsed symbols && \
 // RUN:   strip prog && held stripped.c || exit 1; done
+
+// So after a partial link. gold drops the addresses, and symbols stand in for them.
+// RUN: ld.bfd -r shapes.o namesake.o -o both.o && %cc both.o -o prog -fuse-ld=bfd -Wl,--gc-sections
+// RUN: llvm-nm prog | not grep neverUsed && held %s
+// RUN: sed '/HELD.*head/d' %s > gold.c
+// RUN: if command -v ld.gold; then %cc shapes.o namesake.o -o prog -fuse-ld=gold -Wl,--gc-sections && held gold.c; fi
+
+// A scan says when the records were stripped.
+// RUN: %if x86_64 %{ %cc shapes.o namesake.o -o prog && llvm-strip prog && rm profiles/* && \
+// RUN:   %memprof run --report /dev/null -- ./prog && %memprof export --format json profiles/* > scan.json && \
+// RUN:   grep -q 'members of prog have no names: strip it with --keep-section=.mprof.shapes' scan.json %}
 
 // RUN: %cc -O0 -fPIC -shared %S/Inputs/namesake.c -o libnamesake.so
 // RUN: %cc -O0 -g %s ./libnamesake.so -o prog && held %s && held %S/Inputs/namesake.c

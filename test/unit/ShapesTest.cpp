@@ -101,7 +101,9 @@ TEST(VariableNames, AreThoseOfTheSource) {
                                      {"_ZN3app4nameB5cxx11E", "app::name"},
                                      {"_ZZN3app6outboxEvE5queue_0", "queue"},
                                      {"_ZW4core5table", "table"},
-        {"_ZGVZ6outboxvE5queue", ""}})
+                                     {"_ZGRN3app4nameE_", "app::name"},
+                                     {"_ZGRZ6outboxvE5queue_", "queue"},
+                                     {"_ZGVZ6outboxvE5queue", ""}})
     EXPECT_EQ(variableNameOf(Symbol, Names), Name);
 }
 

@@ -7,6 +7,7 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
+#include <cstring>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -67,12 +68,15 @@ std::vector<T> ElfFile::read(uint64_t Offset, uint64_t Count) const {
   return Items;
 }
 
-ElfFile::ElfFile(const std::string &Path) : File(regularFileAt(Path)) {
+ElfFile::ElfFile(const LoadedModule &Module)
+    : File(regularFileAt(Module.Path)) {
   Header = read<Elf64_Ehdr>(0, 1).front();
   if (std::memcmp(Header.e_ident, ELFMAG, SELFMAG) != 0 ||
       Header.e_ident[EI_CLASS] != ELFCLASS64 ||
       Header.e_ident[EI_DATA] != ELFDATA2LSB)
-    throw Failure(Path, "not a 64-bit, little-endian ELF file");
+    throw Failure(Module.Path, "not a 64-bit, little-endian ELF file");
+  if (!Module.BuildId.empty() && buildId() != Module.BuildId)
+    throw Failure(Module.Path, "not the build that the process loaded");
   if (Header.e_shoff == 0)
     return;
   // The first section holds the numbers that are too large for the header.
@@ -126,27 +130,32 @@ std::string ElfFile::buildId() const {
   return "";
 }
 
-std::vector<DataSymbol> ElfFile::dataSymbols() const {
+void ElfFile::forEachSymbol(
+    llvm::function_ref<void(std::string_view, const Elf64_Sym &)> Visit) const {
   auto Table = std::ranges::find(Sections, SHT_SYMTAB, &Elf64_Shdr::sh_type);
   if (Table == Sections.end())
     Table = std::ranges::find(Sections, SHT_DYNSYM, &Elf64_Shdr::sh_type);
   if (Table == Sections.end())
-    return {};
+    return;
   const std::string Names = contentsOf(section(Table->sh_link));
-  std::vector<DataSymbol> Found;
   for (const Elf64_Sym &Symbol :
-       read<Elf64_Sym>(Table->sh_offset, Table->sh_size / sizeof(Elf64_Sym))) {
+       read<Elf64_Sym>(Table->sh_offset, Table->sh_size / sizeof(Elf64_Sym)))
+    if (const std::string_view Name = nameInTable(Names, Symbol.st_name);
+        !Name.empty() && Symbol.st_shndx != SHN_UNDEF)
+      Visit(Name, Symbol);
+}
+
+std::vector<DataSymbol> ElfFile::dataSymbols() const {
+  std::vector<DataSymbol> Found;
+  forEachSymbol([&](std::string_view Name, const Elf64_Sym &Symbol) {
     const unsigned Kind = ELF64_ST_TYPE(Symbol.st_info);
-    if ((Kind != STT_OBJECT && Kind != STT_TLS) || Symbol.st_size == 0 ||
-        Symbol.st_shndx >= Sections.size() ||
-        !(Sections[Symbol.st_shndx].sh_flags & SHF_WRITE))
-      continue;
-    const std::string_view Name = nameInTable(Names, Symbol.st_name);
-    if (!Name.empty())
+    if ((Kind == STT_OBJECT || Kind == STT_TLS) && Symbol.st_size != 0 &&
+        Symbol.st_shndx < Sections.size() &&
+        Sections[Symbol.st_shndx].sh_flags & SHF_WRITE)
       Found.push_back({std::string(Name), Symbol.st_value, Symbol.st_size,
                        Kind == STT_TLS,
                        ELF64_ST_BIND(Symbol.st_info) == STB_LOCAL});
-  }
+  });
   return Found;
 }
 

@@ -7,7 +7,10 @@
 #ifndef MEMPROF_TOOL_SHAPES_ELFFILE_H
 #define MEMPROF_TOOL_SHAPES_ELFFILE_H
 
+#include "capture/Capture.h"
 #include "file/InputFile.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <elf.h>
 #include <string_view>
@@ -27,11 +30,14 @@ public:
   /// Many symbols can share one long name, so a longer one is left out.
   static constexpr size_t MaxSymbolLength = 4096;
 
-  explicit ElfFile(const std::string &Path);
+  /// Fails also if the file is not the build that the process loaded.
+  explicit ElfFile(const LoadedModule &Module);
 
-  /// Empty if it has none.
-  std::string buildId() const;
-  /// Those in writable sections, from .symtab, or else from .dynsym.
+  /// Those that it defines, from .symtab, or else from .dynsym.
+  void forEachSymbol(
+      llvm::function_ref<void(std::string_view Name, const Elf64_Sym &)> Visit)
+      const;
+  /// Those in writable sections.
   std::vector<DataSymbol> dataSymbols() const;
 
   std::vector<Elf64_Shdr> sectionsNamed(std::string_view Name) const;
@@ -40,6 +46,8 @@ public:
 private:
   template <class T> std::vector<T> read(uint64_t Offset, uint64_t Count) const;
   const Elf64_Shdr &section(uint64_t Index) const;
+  /// Empty if it has none.
+  std::string buildId() const;
 
   InputFile File;
   Elf64_Ehdr Header = {};

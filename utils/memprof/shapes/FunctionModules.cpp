@@ -17,49 +17,23 @@ struct Definers {
   std::vector<const LoadedModule *> All, Exporting;
 };
 
-void forEachFunctionIn(
-    const ElfFile &File,
-    llvm::function_ref<void(llvm::StringRef Name, bool IsExported)> Visit) {
-  const bool IsStripped = File.sectionsNamed(".symtab").empty();
-  const auto Tables = File.sectionsNamed(IsStripped ? ".dynsym" : ".symtab"),
-             Texts = File.sectionsNamed(IsStripped ? ".dynstr" : ".strtab");
-  if (Tables.empty() || Texts.empty())
-    return;
-  constexpr size_t MaxName = 4096;
-  const std::string Symbols = File.contentsOf(Tables.front()),
-                    Names = File.contentsOf(Texts.front());
-  Elf64_Sym Symbol;
-  for (size_t At = 0; At + sizeof Symbol <= Symbols.size();
-       At += sizeof Symbol) {
-    std::memcpy(&Symbol, &Symbols[At], sizeof Symbol);
-    const unsigned Kind = ELF64_ST_TYPE(Symbol.st_info);
-    if ((Kind != STT_FUNC && Kind != STT_GNU_IFUNC) ||
-        Symbol.st_shndx == SHN_UNDEF)
-      continue;
-    // A name may go on with a version, or as the optimiser's `parse.llvm.12`.
-    Visit(llvm::StringRef(Names)
-              .substr(Symbol.st_name, MaxName)
-              .take_until(
-                  [](char C) { return C == '\0' || C == '@' || C == '.'; }),
-          ELF64_ST_BIND(Symbol.st_info) != STB_LOCAL);
-  }
-}
-
 void findDefiners(const LoadedModule &Module,
                   llvm::StringMap<Definers> &Wanted) {
-  const ElfFile File(Module.Path);
-  if (!Module.BuildId.empty() && File.buildId() != Module.BuildId)
-    return;
   const auto AddOnce = [&](std::vector<const LoadedModule *> &List) {
     if (List.empty() || List.back() != &Module)
       List.push_back(&Module);
   };
-  forEachFunctionIn(File, [&](llvm::StringRef Name, bool IsExported) {
-    const auto Found = Wanted.find(Name);
+  ElfFile(Module).forEachSymbol([&](std::string_view Name,
+                                    const Elf64_Sym &Symbol) {
+    const unsigned Kind = ELF64_ST_TYPE(Symbol.st_info);
+    if (Kind != STT_FUNC && Kind != STT_GNU_IFUNC)
+      return;
+    // A name may go on with a version, or as the optimiser's `parse.llvm.12`.
+    const auto Found = Wanted.find(Name.substr(0, Name.find_first_of("@.")));
     if (Found == Wanted.end())
       return;
     AddOnce(Found->second.All);
-    if (IsExported)
+    if (ELF64_ST_BIND(Symbol.st_info) != STB_LOCAL)
       AddOnce(Found->second.Exporting);
   });
 }

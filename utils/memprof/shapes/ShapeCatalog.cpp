@@ -33,7 +33,8 @@ struct ShapeCatalog::Contents {
   /// Runs `Step` on the module's file. Warns and returns false if that fails.
   bool withFileOf(const LoadedModule &Module,
                   llvm::function_ref<void(const ElfFile &)> Step);
-  void readRecords(uint32_t Module, const ElfFile &File);
+  void readRecords(uint32_t Module, const std::string &Name,
+                   const ElfFile &File);
   void readVariables(uint32_t Module, uint64_t Bias, const ElfFile &File);
 
   std::deque<std::string> Sections;
@@ -52,10 +53,7 @@ bool ShapeCatalog::Contents::withFileOf(
   if (Module.Path.empty())
     return false;
   try {
-    const ElfFile File(Module.Path);
-    if (!Module.BuildId.empty() && File.buildId() != Module.BuildId)
-      throw Failure(Module.Path, "not the build that the process loaded");
-    Step(File);
+    Step(ElfFile(Module));
     return true;
   } catch (const Failure &Why) {
     Warnings.push_back("the variables and members of " + Module.Name +
@@ -64,8 +62,15 @@ bool ShapeCatalog::Contents::withFileOf(
   }
 }
 
-void ShapeCatalog::Contents::readRecords(uint32_t Module, const ElfFile &File) {
-  for (const Elf64_Shdr &Section : File.sectionsNamed(shapes::RecordSection))
+void ShapeCatalog::Contents::readRecords(uint32_t Module,
+                                         const std::string &Name,
+                                         const ElfFile &File) {
+  const auto Found = File.sectionsNamed(shapes::RecordSection);
+  if (Found.empty() && !File.sectionsNamed(shapes::AddressSection).empty())
+    Warnings.push_back("the variables and members of " + Name +
+                       " have no names: strip it with --keep-section=" +
+                       std::string(shapes::RecordSection));
+  for (const Elf64_Shdr &Section : Found)
     shapes::forEachRecord(Sections.emplace_back(File.contentsOf(Section)),
                           [&](std::string_view Record) {
                             Shapes.add(Record);
@@ -96,7 +101,7 @@ ShapeCatalog::ShapeCatalog(std::span<const LoadedModule> Modules)
   std::vector<uint32_t> Readable;
   for (uint32_t Index = 0; Index < Modules.size(); ++Index)
     if (Read->withFileOf(Modules[Index], [&](const ElfFile &File) {
-          Read->readRecords(Index, File);
+          Read->readRecords(Index, Modules[Index].Name, File);
         }))
       Readable.push_back(Index);
   Read->Variables.resize(Modules.size());

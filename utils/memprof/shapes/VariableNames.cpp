@@ -35,8 +35,12 @@ std::string variableNameOf(std::string_view Symbol, Demangler &Names) {
     return "";
   std::string Name = Names.demangle(undecoratedSymbol(Symbol));
   eraseLinkageTags(Name);
+  if (constexpr std::string_view Prefix = "reference temporary for ";
+      Name.starts_with(Prefix))
+    Name.erase(0, Prefix.size());
   if (const size_t Scope = Name.rfind("::");
-      Symbol.starts_with("_ZZ") && Scope != std::string::npos)
+      (Symbol.starts_with("_ZZ") || Symbol.starts_with("_ZGRZ")) &&
+      Scope != std::string::npos)
     Name.erase(0, Scope + 2);
   return Name;
 }

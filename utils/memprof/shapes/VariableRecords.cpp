@@ -20,9 +20,6 @@ void VariableRecords::add(uint32_t Module, std::string_view Record) {
     return;
   const shapes::VariableRecord &Kept =
       ByHash.try_emplace(shapes::hashOf(Record), *Read).first->second;
-  // gold drops all addresses under --gc-sections.
-  if (Kept.HasAddress && Kept.IsLocal)
-    return;
   // An executable may have a copy of a library's variable.
   for (const uint32_t Scope : {Module, Kept.IsLocal ? Module : AnyModule}) {
     const auto *&Known =
@@ -48,13 +45,18 @@ VariableRecords::variablesIn(uint32_t Module, const ElfFile &File) const {
     else if (const auto [Stem, Number] = Name.rsplit('.'); !Number.empty())
       ++Namesakes[{Module, Stem, Symbol.Size}];
   }
+  // gold drops all addresses under --gc-sections.
+  const bool HasAddresses = !File.sectionsNamed(shapes::AddressSection).empty();
   for (DescribedSymbol &Symbol : Found) {
     const llvm::StringRef Name = symbolAsCompiled(Symbol.Name);
     auto Known = BySymbol.find({Module, Name, Symbol.Size});
     if (Known == BySymbol.end() && !Symbol.IsLocal)
       Known = BySymbol.find({AnyModule, Name, Symbol.Size});
-    if (Known != BySymbol.end() && Namesakes[{Module, Name, Symbol.Size}] <= 1)
-      Symbol.Record = Known->second;
+    const shapes::VariableRecord *Record =
+        Known == BySymbol.end() ? nullptr : Known->second;
+    if (Record && Namesakes[{Module, Name, Symbol.Size}] <= 1 &&
+        !(HasAddresses && Record->HasAddress && Record->IsLocal))
+      Symbol.Record = Record;
   }
   addAddressed(File, Found);
   return Found;

@@ -1,8 +1,8 @@
 //===- VariableRecords.h - Which record a symbol has ------------*- C++ -*-===//
 //
 // Most variables have their address written beside their record. The others
-// are found by symbol: thread-locals, those that another module may replace,
-// and all under link-time optimisation. In doubt, a symbol has no record.
+// are found by symbol: thread-locals, an executable's copy of a library's, and
+// all under link-time optimisation. In doubt, a symbol has no record.
 //
 //===----------------------------------------------------------------------===//
 
