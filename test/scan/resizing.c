@@ -43,7 +43,7 @@ static void *resize(void *Extra) {
     List[I] = calloc(1, sizeof(struct Item));
   pthread_barrier_wait(&Filled);
   // A neighbour makes the list move.
-  void *volatile Neighbour = 0;
+  void *volatile Neighbour = malloc(1);
   for (size_t Round = 0; !IsDone; ++Round) {
     List = realloc(List, Items * sizeof *List + Round % 7 * (size_t)Extra);
     Neighbour = realloc(Neighbour, 1 + Round % 5 * 3000);

@@ -5,8 +5,20 @@
 #include "capture/Peeking.h"
 #include "capture/RangeClaims.h"
 
+#include <ucontext.h>
+
 namespace mprof {
 namespace {
+
+#if defined(__x86_64__)
+constexpr size_t SavedStackPointerAt =
+    offsetof(ucontext_t, uc_mcontext.gregs[REG_RSP]);
+#else
+constexpr size_t SavedStackPointerAt = offsetof(ucontext_t, uc_mcontext.sp);
+#endif
+/// From the `stack_t` of a `ucontext_t`.
+constexpr size_t WordsToSavedPointer =
+    (SavedStackPointerAt - offsetof(ucontext_t, uc_stack)) / sizeof(uint64_t);
 
 class RootFinder {
 public:
@@ -106,26 +118,34 @@ void RootFinder::claimOuterFrames() {
     if (Thread.Frames.contains(Thread.StackPointer))
       Stacks.push_back(
           {{Thread.Stack.Start, Thread.Frames.End}, Thread.StackPointer});
-  std::ranges::sort(Stacks, {}, &Candidate::Start);
-  const auto Search = [&](std::span<const uint64_t> Words) {
-    for (size_t At = 0; At + 2 < Words.size(); ++At) {
-      if (Words[At] < Stacks.front().Start || Words[At + 2] < LeastStackBytes)
-        continue;
-      const AddressRange Inner = rangeAt(Words[At], Words[At + 2]);
-      const auto After =
-          std::ranges::upper_bound(Stacks, Inner.Start, {}, &Candidate::Start);
-      if (After != Stacks.begin() && Inner.End <= After[-1].End &&
-          Inner.contains(After[-1].StackPointer))
-        root(After[-1], RootKind::Stack);
-    }
-  };
   if (Stacks.empty())
     return;
-  for (const ThreadLayout &Thread : Layout.Threads)
-    forEachWord(Thread.Frames, Search);
+  std::ranges::sort(Stacks, {}, &Candidate::Start);
+  const auto Search = [&](AddressRange Range, bool MayBeDead) {
+    forEachWord(Range, [&](std::span<const uint64_t> Words) {
+      for (size_t At = 0; At + 2 < Words.size(); ++At) {
+        if (Words[At] < Stacks.front().Start || Words[At + 2] < LeastStackBytes)
+          continue;
+        const AddressRange Inner = rangeAt(Words[At], Words[At + 2]);
+        // Dead frames are full of buffers and their sizes.
+        if (MayBeDead && (At + WordsToSavedPointer >= Words.size() ||
+                          !Inner.contains(Words[At + WordsToSavedPointer])))
+          continue;
+        const auto After = std::ranges::upper_bound(Stacks, Inner.Start, {},
+                                                    &Candidate::Start);
+        if (After != Stacks.begin() && Inner.End <= After[-1].End &&
+            Inner.contains(After[-1].StackPointer))
+          root(After[-1], RootKind::Stack);
+      }
+    });
+  };
+  for (const ThreadLayout &Thread : Layout.Threads) {
+    Search(Thread.Frames, /*MayBeDead=*/false);
+    Search({Thread.Stack.Start, Thread.Frames.Start}, /*MayBeDead=*/true);
+  }
   for (const ModuleLayout &Module : Layout.Modules)
     for (const AddressRange &Data : Module.Data)
-      forEachWord(Data, Search);
+      Search(Data, /*MayBeDead=*/false);
 }
 
 void RootFinder::claimModules() {
