@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <list>
 #include <memory>
 #include <string>
@@ -72,6 +73,14 @@ struct Tagged {
 };
 Tagged *Tags;
 
+// Padding may hide a pointer, but no member is to blame for it.
+// HELD: type=Leaf<9> path=Padded>[Flag] calls=1
+struct Flag {
+  long Id;
+  bool IsSet;
+};
+Flag *Padded;
+
 // A list's last node leads back to its holder, which is no cycle.
 // CYCLE: members=Actor::Self count=1
 // CYCLE: members=Ring::Next count=1 bytes=1600
@@ -112,6 +121,10 @@ struct Ring {
   Opaque = static_cast<Handle *>(Laundered);
   Opaque->Inside = leaf<7>();
   Tags = new Tagged{0, reinterpret_cast<uintptr_t>(leaf<8>()) | 1};
+
+  Padded = new Flag();
+  const void *Stale = leaf<9>();
+  memcpy(&Padded->IsSet, &Stale, sizeof Stale);
 
   const auto Looped = std::make_shared<Actor>();
   Looped->Self = Looped;

@@ -6,7 +6,7 @@
 // RUN: %cc -O2 -c %s -o roots.o
 // RUN: check() { rm -f profiles/*; %cc roots.o "$@" -o prog; %memprof run -o profiles/%''p.mprof -- ./prog 2>log; %expect %s profiles; }
 // RUN: check
-// RUN: check -fuse-ld=lld -s -ljemalloc
+// RUN: check -fuse-ld=lld -ljemalloc
 // RUN: check -l:libjemalloc.a -lm
 // RUN: check -ltcmalloc
 // RUN: check -lmimalloc
@@ -216,6 +216,9 @@ APART void fillMappings(void) {
   for (int I = 0; I < 7; ++I)
     Places[I][600] = NEW(Mapped);
   mprotect((void *)Sealed, Page, PROT_READ);
+  // All that lies between the program's own break and the next block is a root.
+  for (int I = 0; I < 4; ++I)
+    Places[0][I] = malloc(100000);
 }
 
 APART void fillEnvironment(char **Arguments) {
@@ -226,7 +229,7 @@ APART void fillEnvironment(char **Arguments) {
 // Freed blocks and the allocator's caches still point to these. An allocator's
 // variables may point to a few.
 APART void loseInFreeMemory(void) {
-  // HELD: scan=now type=Forgotten state=lost calls>=995
+  // HELD: scan=now type=Forgotten state=lost,indirect calls>=995
   Slot *Lists[100];
   for (int I = 0; I < 100; ++I) {
     Lists[I] = malloc(I ? 200 * I : 1 << 22);

@@ -22,7 +22,7 @@ SINGLE = {
 MULTIPLE = {"Node::Vector": OWNER, "Node::List": OWNER, "Node::Map": OWNER, "Node::Hash": OWNER}
 MEMBERS = {**SINGLE, **MULTIPLE, "Node::Raw": POINTER, "popped": None}
 ROOTS = {"Owned": OWNER, "Seen": POINTER, "Mine": POINTER, "(mapping)": WORD}
-LAST_STEP = {"Owned": "Registry::Slots", "number": "[Node]"}
+LAST_STEP = {"Owned": "Registry::Slots", "number": "Node::Number"}
 ROOT = -1
 
 Edge = namedtuple("Edge", "source how index target rank")

@@ -143,7 +143,7 @@ void Capturer::decodeBlocks(const BucketKeys &Buckets) {
   if (const uint64_t Damaged = Found.Misfits + Layout.Glibc.UnsoundBlocks)
     Result.Doubts.push_back(
         "the header or the record of " + formatCount(Damaged, "block") +
-        " is damaged; look for a write past a block's end, or a double free, "
+        " is corrupt; look for a write past a block's end, or a double free, "
         "with AddressSanitizer");
 
   std::vector<HeapBlock> &Blocks = Result.Blocks;

@@ -125,9 +125,11 @@ private:
   /// The true header always fits. A program's data may look like another, and
   /// then the chunks before it decide.
   uint64_t chooseChunk(uint64_t Early, uint64_t Late, uint64_t Size) {
-    const bool MayBeEarly = isChunkInUse(Early, Size);
-    if (!MayBeEarly || !isChunkInUse(Late, Size))
-      return MayBeEarly ? Early : Late;
+    // If neither is in use, a write past the end has hit the next header.
+    if (!isChunkInUse(Late, Size))
+      return fits(Early, headOf(Early), Size) ? Early : Late;
+    if (!isChunkInUse(Early, Size))
+      return Late;
     uint64_t At = Cursor;
     while (At != 0 && At < Early)
       At = after(At, Late);

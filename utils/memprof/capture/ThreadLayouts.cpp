@@ -79,7 +79,6 @@ AddressRange ThreadFinder::stackOfDescriptor(uint64_t Descriptor) const {
         Stack.Start + LeastStackBytes <= Descriptor &&
         Stack.contains(Descriptor + LinksOffset) &&
         Stack.End - Descriptor <= MaxBytesAbove &&
-
         rangeHolding(From.areas(), Stack.End - 1))
       return Stack;
   }

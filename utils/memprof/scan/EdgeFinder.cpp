@@ -214,7 +214,7 @@ private:
     if (Target == In.Block && (Rank != Claim::Owner || Value != Block.Start ||
                                Typed->Of->MayPointInward))
       return;
-    if (Typed && Typed->Of->IsTwin &&
+    if (Typed && Typed->Of->IsTwin && Target != In.Block &&
         Image.read<uint64_t>(Address - WordBytes) - Block.Start < Block.Size)
       return;
 

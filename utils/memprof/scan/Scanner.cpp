@@ -2,6 +2,7 @@
 
 #include "scan/Scanner.h"
 
+#include "model/ProfileBuilder.h"
 #include "scan/Cycles.h"
 #include "scan/EdgeFinder.h"
 #include "scan/PageAccount.h"
@@ -10,13 +11,6 @@
 #include <map>
 
 namespace mprof {
-
-static uint64_t objectsInBlock(const HeapBlock &Block, const RecordKey &Key,
-                               uint64_t TypeSize) {
-  if (!Key.IsArray || TypeSize == 0)
-    return 1;
-  return (Block.Size - std::min<uint64_t>(Key.Overhead, Block.Size)) / TypeSize;
-}
 
 /// Fills the holdings, and gives the index of each block's.
 static std::vector<uint32_t> sumHoldings(const Capture &From,
@@ -53,7 +47,7 @@ static std::vector<uint32_t> sumHoldings(const Capture &From,
     Holding &Sum = Into.Holdings[HoldingOf[Id] = Found->second];
     ++Sum.Calls;
     Sum.Objects +=
-        objectsInBlock(Block, Key, From.Snapshot.Types[Key.Type].Size);
+        objectsIn({1, 0, Block.Size}, Key, From.Snapshot.Types[Key.Type].Size);
     Sum.Bytes += Block.Size;
     if (By.Rank == Claim::Owner)
       Sum.UnusedBytes += Graph.UnusedBytes[Id];

@@ -74,7 +74,8 @@ static const Field *namedFieldAt(const Type &T, uint64_t Offset) {
   if (After == T.Fields.begin() || T.Flags & format::Union)
     return nullptr;
   const Field &Last = After[-1];
-  const bool Covers = Offset * 8 - Last.OffsetBits < Last.SizeBits;
+  // A narrower member only shares its word with what an earlier block left.
+  const bool Covers = Offset * 8 + 64 - Last.OffsetBits <= Last.SizeBits;
   return Covers && !Last.Name.empty() ? &Last : nullptr;
 }
 
