@@ -7,6 +7,7 @@
 #include "scan/EdgeFinder.h"
 #include "scan/PageAccount.h"
 #include "scan/Places.h"
+#include "shapes/FunctionModules.h"
 
 #include <map>
 
@@ -104,6 +105,7 @@ Profile scanCapture(Capture From, std::string Name) {
           "estimate, and the rest of the heap counts as `other`");
     }
   }
+  findFunctionModules(From.Modules, From.Snapshot);
   From.Snapshot.Scans.push_back(std::move(Result));
   return std::move(From.Snapshot);
 }
