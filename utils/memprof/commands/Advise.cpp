@@ -204,10 +204,7 @@ private:
       Json.text("member", Found->Member);
     if (const auto *Found = std::get_if<Padding>(&F.Detail)) {
       Json.number("new_size", Found->Order.Size);
-      Json.array("field_order", [&] {
-        for (const std::string_view Name : Found->Order.Members)
-          Json.element(Name);
-      });
+      writeTexts(Json, "field_order", Found->Order.Members);
     }
   }
 

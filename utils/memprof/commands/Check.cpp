@@ -44,11 +44,8 @@ struct LostBlocks {
   LostBlocks(const Selection &S, const std::vector<Suppression> &Rules)
       : Chosen(S), Coverage(findLeakCoverage(Chosen)),
         Found(findLeaks(Chosen, Rules)) {
-    for (const Holding *H : Found.Counted) {
-      Record &Added = Records.emplace_back(Record{keyOf(*H), {}});
-      Added.Figures.Allocated = {H->Calls, H->Objects, H->Bytes};
-      List.push_back(&Added);
-    }
+    for (const Holding *H : Found.Counted)
+      List.push_back(&Records.emplace_back(recordOf(*H)));
   }
 
   const HoldingSelection Chosen;

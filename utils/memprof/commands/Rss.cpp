@@ -62,10 +62,7 @@ public:
     writeTexts(Json, "notes", notes());
     writeMemory(Json, Account);
     Json.number("trim_bytes", Account[MemoryPart::Free]);
-    Json.array("trim_calls", [&] {
-      for (const std::string_view Call : findTrimCalls(P))
-        Json.element(Call);
-    });
+    writeTexts(Json, "trim_calls", findTrimCalls(P));
     Json.array("types", [&] {
       for (const Waster &W : firstOf(Types, Options.Display.rows()))
         Json.element([&] { writePinner(Json, W); });

@@ -2,6 +2,7 @@
 
 #include "export/Formats.h"
 #include "export/JsonParts.h"
+#include "model/Scans.h"
 
 #include <algorithm>
 #include <map>
@@ -71,8 +72,27 @@ void writeTimeline(JsonWriter &Json, const Profile &P, AllocatorId Of) {
     });
 }
 
+void writeHolding(JsonWriter &Json, const Profile &P, const Scan &S,
+                  const Holding &H) {
+  Json.text("state", reachName(H.State));
+  writeTexts(Json, "path", stepsTo(S, H.Place));
+  Json.boolean("shared", H.IsShared);
+  writeTypeName(Json, P.Types[H.Type]);
+  writeLabels(Json, P.LabelSets[H.Labels]);
+  Json.number("calls", H.Calls);
+  Json.number("objects", H.Objects);
+  Json.number("bytes", H.Bytes);
+  Json.number("unused_bytes", H.UnusedBytes);
+  Json.number("pinned_bytes", H.PinnedBytes);
+  writeStack(Json, P, framesOf(P.Stacks, H.Stack));
+}
+
 void writeScan(JsonWriter &Json, const Profile &P, const Scan &S) {
-  writeScanHead(Json, S);
+  Json.text("name", S.Name);
+  Json.number("pid", S.Pid);
+  Json.number("time_us", S.Micros);
+  Json.boolean("verdict", S.HasVerdict);
+  writeTexts(Json, "warnings", S.Warnings);
   Json.array("holdings", [&] {
     for (const Holding &H : S.Holdings)
       Json.element([&] { writeHolding(Json, P, S, H); });

@@ -5,7 +5,6 @@
 #include "analysis/Mappings.h"
 #include "analysis/ResidentSet.h"
 #include "model/Layout.h"
-#include "model/Scans.h"
 #include "text/Names.h"
 #include "text/Text.h"
 
@@ -21,14 +20,6 @@ std::string_view kindOf(const Field &F) {
 }
 
 } // namespace
-
-void writeTexts(JsonWriter &Json, std::string_view Key,
-                std::span<const std::string> Texts) {
-  Json.array(Key, [&] {
-    for (const std::string &Text : Texts)
-      Json.element(Text);
-  });
-}
 
 void writeRun(JsonWriter &Json, const Profile &P) {
   Json.text("command", P.Run.Command);
@@ -156,36 +147,6 @@ void writeStack(JsonWriter &Json, const Profile &P,
     for (const LocationId Frame : Frames)
       Json.element([&] { writeLocation(Json, P, Frame); });
   });
-}
-
-void writeScanHead(JsonWriter &Json, const Scan &S) {
-  Json.text("name", S.Name);
-  Json.number("pid", S.Pid);
-  Json.number("time_us", S.Micros);
-  Json.boolean("verdict", S.HasVerdict);
-  writeTexts(Json, "warnings", S.Warnings);
-}
-
-void writePath(JsonWriter &Json, const Scan &S, PlaceId Place) {
-  Json.array("path", [&] {
-    for (const std::string_view Step : stepsTo(S, Place))
-      Json.element(Step);
-  });
-}
-
-void writeHolding(JsonWriter &Json, const Profile &P, const Scan &S,
-                  const Holding &H) {
-  Json.text("state", reachName(H.State));
-  writePath(Json, S, H.Place);
-  Json.boolean("shared", H.IsShared);
-  writeTypeName(Json, P.Types[H.Type]);
-  writeLabels(Json, P.LabelSets[H.Labels]);
-  Json.number("calls", H.Calls);
-  Json.number("objects", H.Objects);
-  Json.number("bytes", H.Bytes);
-  Json.number("unused_bytes", H.UnusedBytes);
-  Json.number("pinned_bytes", H.PinnedBytes);
-  writeStack(Json, P, framesOf(P.Stacks, H.Stack));
 }
 
 void writeCycle(JsonWriter &Json, const Cycle &C) {

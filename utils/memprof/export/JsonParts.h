@@ -14,8 +14,13 @@
 
 namespace mprof {
 
-void writeTexts(JsonWriter &Json, std::string_view Key,
-                std::span<const std::string> Texts);
+void writeTexts(JsonWriter &Json, std::string_view Key, const auto &Texts) {
+  Json.array(Key, [&] {
+    for (const std::string_view Text : Texts)
+      Json.element(Text);
+  });
+}
+
 /// The command, how the run ended, sampling, the resident set and warnings.
 void writeRun(JsonWriter &Json, const Profile &P);
 /// The same, and what kind of figure the selection's peak is.
@@ -36,11 +41,6 @@ void writeLocation(JsonWriter &Json, const Profile &P, LocationId Id);
 void writeStack(JsonWriter &Json, const Profile &P,
                 std::span<const LocationId> Frames);
 
-/// `name`, `pid`, `time_us`, `verdict` and `warnings`.
-void writeScanHead(JsonWriter &Json, const Scan &S);
-void writePath(JsonWriter &Json, const Scan &S, PlaceId Place);
-void writeHolding(JsonWriter &Json, const Profile &P, const Scan &S,
-                  const Holding &H);
 void writeCycle(JsonWriter &Json, const Cycle &C);
 /// `memory`, which is null without an account.
 void writeMemory(JsonWriter &Json, const std::optional<MemoryAccount> &Memory);

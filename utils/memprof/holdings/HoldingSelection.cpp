@@ -67,9 +67,7 @@ HeldAmount &HeldAmount::operator+=(const HeldAmount &Other) {
 }
 
 HeldAmount &HeldAmount::operator+=(const Holding &H) {
-  return *this += HeldAmount{{H.Calls, H.Objects, H.Bytes},
-                             H.UnusedBytes,
-                             H.PinnedBytes,
+  return *this += HeldAmount{amountIn(H), H.UnusedBytes, H.PinnedBytes,
                              H.IsShared ? H.Bytes : 0};
 }
 
@@ -92,10 +90,8 @@ std::string scanFor(const Profile &P, Metric M) {
 std::vector<Record> recordsOf(const std::vector<const Scan *> &Scans) {
   std::vector<Record> Records;
   for (const Scan *In : Scans)
-    for (const Holding &H : In->Holdings) {
-      Record &Added = Records.emplace_back(Record{keyOf(H), {}});
-      Added.Figures.Allocated = {H.Calls, H.Objects, H.Bytes};
-    }
+    for (const Holding &H : In->Holdings)
+      Records.push_back(recordOf(H));
   return Records;
 }
 

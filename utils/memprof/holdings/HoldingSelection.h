@@ -23,6 +23,17 @@ struct HeldAmount : Amount {
 /// For what a Selection tells of a record: its type, its stack and its site.
 inline RecordKey keyOf(const Holding &H) { return {H.Stack, H.Type, H.Labels}; }
 
+inline Amount amountIn(const Holding &H) {
+  return {H.Calls, H.Objects, H.Bytes};
+}
+
+/// Its blocks, as live ones.
+inline Record recordOf(const Holding &H) {
+  Record Live = {keyOf(H), {}};
+  Live.Figures.Allocated = amountIn(H);
+  return Live;
+}
+
 /// A holding, and the scan that has its place.
 struct Held {
   const Scan *In = nullptr;
@@ -40,7 +51,6 @@ std::vector<const Scan *> findScans(const Profile &P, std::string_view Name);
 /// but for live bytes. Empty for the latest.
 std::string scanFor(const Profile &P, Metric M);
 
-/// A record of live blocks for each holding.
 std::vector<Record> recordsOf(const std::vector<const Scan *> &Scans);
 
 /// Each once, oldest first.

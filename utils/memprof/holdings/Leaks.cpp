@@ -10,8 +10,6 @@
 namespace mprof {
 namespace {
 
-Amount amountIn(const Holding &H) { return {H.Calls, H.Objects, H.Bytes}; }
-
 template <class Entry, class Weigher>
 void putHeaviestFirst(std::vector<Entry> &List, Weigher Weight) {
   std::ranges::stable_sort(List, std::greater(), Weight);

@@ -246,13 +246,6 @@ void writeBranchFigures(JsonWriter &Json, const Profile &P, const Branch &B) {
   });
 }
 
-void writeTexts(JsonWriter &Json, std::string_view Key, const auto &Texts) {
-  Json.array(Key, [&] {
-    for (const std::string_view Text : Texts)
-      Json.element(Text);
-  });
-}
-
 } // namespace
 
 std::string stepName(std::string_view Step, const DisplayOptions &Options) {
