@@ -89,7 +89,8 @@ Wording word(const Pinning &Found, const Finding &F, const Type & /*T*/) {
               " outlived their neighbours, and keep " +
               formatBytes(F.SavedBytes) + " of free space resident.",
           "Give them an array or a pool of their own, or copy them once the "
-          "neighbours are freed. A page is saved when all its blocks move."};
+          "neighbours are freed. A page is saved when all its blocks move and "
+          "the heap is trimmed."};
 }
 
 struct FindingList {
@@ -120,9 +121,13 @@ public:
   void print(Terminal &Term) const {
     Printer Print(Term, S, Options.Display);
     Print.printRun();
+    if (MissedPeak)
+      Term.paragraph(
+          "note: ", "unused capacity shows only in a scan: " + *MissedPeak,
+          Style::Bold);
     if (Lists.empty())
       Term.heading("No padding, regrowth, temporaries or slack worth fixing");
-    if (Lists.empty() && HasScan)
+    if (Lists.empty() && HasScan && !MissedPeak)
       Term.paragraph("",
                      "Nor did the scan find much unused capacity or pinning");
     for (const FindingList &List : Lists)
@@ -150,6 +155,8 @@ private:
                                                  : Named),
         Latest(S);
     HasScan = Full.wasMade();
+    if (HasScan)
+      MissedPeak = Full.describeMissedPeak();
     Lists.push_back({"To save memory in " + Full.title() + " (" +
                          formatBytes(Full.total().Bytes) + " now)",
                      adviseOnCapacity(Full), Full.scans().front()->Name});
@@ -213,6 +220,7 @@ private:
   const Selection S;
   std::vector<FindingList> Lists;
   bool HasScan = false;
+  std::optional<std::string> MissedPeak;
 };
 
 } // namespace

@@ -106,6 +106,18 @@ HoldingSelection chooseScans(const Selection &S, const std::string &Name,
   throw Failure(File, Problem.what());
 }
 
+/// Whoever samples knows that the scans have no blocks, and needs no warning.
+bool hasUsableScans(const Profile &P) {
+  return !P.Scans.empty() && !P.isEstimated();
+}
+
+void printSideCaveats(Terminal &Term, const HoldingSelection &Chosen,
+                      const std::string &File) {
+  printScanWarnings(Term, Chosen, File + ", " + Chosen.title() + ": ");
+  if (const std::optional<std::string> Gap = Chosen.describeUnscanned())
+    Term.paragraph("note: ", File + ": " + *Gap, Style::Bold);
+}
+
 class Diff {
 public:
   Diff(const Profile &Before, const Profile &After, const DiffOptions &Options,
@@ -137,10 +149,8 @@ public:
       Print.Old.printCaveats(Options.Old + ": ");
     Print.New.printCaveats(Options.New + ": ");
     if (OldScans) {
-      printScanWarnings(Term, *OldScans,
-                        Options.Old + ", " + OldScans->title() + ": ");
-      printScanWarnings(Term, *NewScans,
-                        Options.New + ", " + NewScans->title() + ": ");
+      printSideCaveats(Term, *OldScans, Options.Old);
+      printSideCaveats(Term, *NewScans, Options.New);
     }
     Term.blankLine();
     printTotals(Term);
@@ -197,7 +207,7 @@ private:
     const Profile &Before = Old.profile(), &After = New.profile();
     const bool IsAsked = isOfScans() || !Options.Select.Scan.empty();
     if (!IsAsked &&
-        (Before.Scans.empty() || After.Scans.empty() || !New.isOfHeap() ||
+        (!hasUsableScans(Before) || !hasUsableScans(After) || !New.isOfHeap() ||
          (M != Metric::Peak && M != Metric::Live)))
       return;
     std::string Name = Options.Select.Scan;

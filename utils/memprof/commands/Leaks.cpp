@@ -27,7 +27,7 @@ public:
 
   void print(Terminal &Term) const {
     Printer Print(Term, S, Options.Display);
-    Print.printRun();
+    Print.printScannedRun();
     printLeakCaveats(Term, Chosen, Coverage);
     Term.blankLine();
     Term.paragraph("", describeVerdict(), Style::Plain,

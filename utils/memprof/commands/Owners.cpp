@@ -34,9 +34,10 @@ public:
 
   void print(Terminal &Term) const {
     Printer Print(Term, S, Options.Display);
-    Print.printRun();
+    Print.printScannedRun();
     printScanCaveats(Term, Chosen);
-    noteMissedPeak(Term);
+    if (const std::optional<std::string> Note = Chosen.describeMissedPeak())
+      Term.paragraph("note: ", *Note, Style::Bold);
     Term.heading(describeScan());
     if (Options.Select.filters())
       Term.heading(describeChoice(Print));
@@ -76,13 +77,18 @@ public:
   }
 
 private:
-  /// By default, a screenful of branches with a hundredth of the bytes each.
+  /// By default, all if it fits a screen, or else a screenful of branches with
+  /// a hundredth of the bytes each.
   std::vector<Branch> cut(const OwnerTree &Tree, OwnerId From) const {
     constexpr size_t Screenful = 20;
     const DisplayOptions &Display = Options.Display;
+    TreeLimits Limits = {Display.Top.value_or(Screenful + 1),
+                         Display.Depth.value_or(0)};
+    std::vector<Branch> Branches = cutTree(Tree, From, Limits);
+    if (Display.Top || Branches.size() <= Screenful)
+      return Branches;
     return cutTree(Tree, From,
-                   {Display.Top.value_or(Screenful), Display.Depth.value_or(0),
-                    Display.Top ? 0 : Tree[From].Total.Bytes / 100});
+                   {Screenful, Limits.Levels, Tree[From].Total.Bytes / 100});
   }
 
   /// Returns whether anything was cut.
@@ -90,18 +96,6 @@ private:
                  const BranchTable &Shown) const {
     printBranches(Term, Print, Options.Display, Shown);
     return std::ranges::any_of(Shown.Branches, &Branch::HidesOwners);
-  }
-
-  /// Most programs have freed what matters by the time that they exit.
-  void noteMissedPeak(Terminal &Term) const {
-    const uint64_t Peak = P.totals().AtPeak.Bytes;
-    if (Chosen.whole().Bytes < Peak / 2 && P.Run.Finished &&
-        scanNamesOf(P) == std::vector{std::string(ExitScan)})
-      Term.paragraph(
-          "note: ",
-          "the heap peaked at " + formatBytes(Peak) +
-              "; to see who held that, use `memprof run --scan peak`",
-          Style::Bold);
   }
 
   std::string describeScan() const {

@@ -43,14 +43,16 @@ public:
 
   void print(Terminal &Term) const {
     Printer Print(Term, S, Options.Display);
-    Print.printRun(/*ListsAllocators=*/true);
-    printScanCaveats(Term, Chosen);
+    Print.printScannedRun();
+    printScanCaveats(Term, Chosen, /*OfAccountToo=*/true);
     for (const std::string &Note : notes())
       Term.paragraph("note: ", Note, Style::Bold);
     printParts(Term);
     Term.blankLine();
     printCures(Term);
-    if (Types.empty())
+    const bool IsAsked = Options.Display.Top || Options.Select.filters();
+    if (Types.empty() ||
+        (!IsAsked && Account[MemoryPart::Pinned] < Account.Rss / 100))
       return;
     printTypes(Term, Print);
     printStacks(Term, Print);
@@ -61,7 +63,10 @@ public:
     writeChosenScans(Json, "scan", Chosen);
     writeTexts(Json, "notes", notes());
     writeMemory(Json, Account);
-    Json.number("trim_bytes", Account[MemoryPart::Free]);
+    if (isKnown(MemoryPart::Free))
+      Json.number("trim_bytes", Account[MemoryPart::Free]);
+    else
+      Json.null("trim_bytes");
     writeTexts(Json, "trim_calls", findTrimCalls(P));
     Json.array("types", [&] {
       for (const Waster &W : firstOf(Types, Options.Display.rows()))
@@ -115,18 +120,27 @@ private:
           Row{{formatBytes(Bytes), formatShare(Bytes, Account.Rss),
                std::string(MemoryPartNames[At]),
                std::string(MemoryPartMeanings[At])}});
+      if (!isKnown(static_cast<MemoryPart>(At)))
+        Added.Cells[0] = Added.Cells[1] = "?";
       if (At == Largest || Bytes == 0)
         Added.Look = Bytes == 0 ? Style::Dim : Style::Bold;
     }
     Term.table(std::move(T));
   }
 
+  /// Without blocks, the scan could not tell the heap's pages apart.
+  bool isKnown(MemoryPart Part) const {
+    return Chosen.wasMade() ||
+           !llvm::is_contained(
+               {MemoryPart::Rounding, MemoryPart::Pinned, MemoryPart::Free},
+               Part);
+  }
+
   bool isMuch(uint64_t Bytes) const { return Bytes > Account.Rss / 4; }
 
   void printCures(Terminal &Term) const {
     const auto Say = [&](const std::string &Text) { Term.paragraph("", Text); };
-    // Without blocks, the scan could not tell the heap's pages apart.
-    if (Chosen.wasMade())
+    if (isKnown(MemoryPart::Free))
       Say(describeTrim());
     if (isMuch(Account[MemoryPart::Pinned]))
       Say("No trim returns the pinned pages: the live blocks on them must be "
@@ -179,6 +193,13 @@ private:
     Term.table(std::move(T));
   }
 
+  std::string describeHolders(const Waster &W) const {
+    if (W.Member == LostRoot)
+      return W.HasOneMember ? "lost" : "some of them lost";
+    return "held by " + stepName(W.Member, Options.Display) +
+           (W.HasOneMember ? "" : " and others");
+  }
+
   void printStacks(Terminal &Term, Printer &Print) const {
     const auto Lead = [&](const HeldAmount &Sum) {
       return formatBytes(Sum.PinnedBytes) + " pinned (" + shareOfPinned(Sum) +
@@ -189,10 +210,7 @@ private:
     for (const Waster &W : Shown) {
       Term.pair(Lead(W.Sum), Style::Bold, Print.typeName(S.typeOf(W.Largest)),
                 Style::Name, 2);
-      Term.paragraph("    ",
-                     formatBlocks(W.Sum) + ", held by " +
-                         stepName(W.Member, Options.Display) +
-                         (W.HasOneMember ? "" : " and others"),
+      Term.paragraph("    ", formatBlocks(W.Sum) + ", " + describeHolders(W),
                      Style::Plain, Style::Dim);
       Print.printFrames(S.stackOf(W.Largest));
     }

@@ -28,12 +28,12 @@ std::string describeSampling(const Profile &P) {
 std::string describeUnexplained(const Profile &P, const ResidentGaps &Gaps) {
   return formatBytes(Gaps.Unexplained) + " of the " +
          formatBytes(P.Run.System.MaxRss) +
-         " resident is unexplained: `memprof rss` sorts a scan's pages by "
-         "their use; name the program's allocator under [heap] "
+         " resident is unexplained: name the program's allocator under [heap] "
          "in -fmemprof-pools=FILE; or it is " +
          (Gaps.MayBeReserved ? "reserved mappings now in use"
                              : "code, static data, stacks") +
-         ", or freed memory that malloc keeps";
+         ", or freed memory that malloc keeps" +
+         (P.Scans.empty() ? "" : "; `memprof rss` tells these apart");
 }
 
 void addAllocatorCaveats(const Profile &P, std::span<const AllocatorId> Shown,
@@ -63,11 +63,13 @@ std::vector<Caveat> caveatsOf(const Profile &P,
     Caveats.push_back({describeSampling(P)});
   if (P.Run.Merged)
     Caveats.push_back({"the peak is the sum of each process's own peak: the "
-                       "most that they could have held at once"});
+                       "most that they could have held at once",
+                       /*IsWarning=*/false, /*IsOfPeak=*/true});
   const ResidentGaps Gaps = findResidentGaps(P);
   addAllocatorCaveats(P, Shown, Gaps, Caveats);
   if (Gaps.Unexplained != 0)
-    Caveats.push_back({describeUnexplained(P, Gaps)});
+    Caveats.push_back(
+        {describeUnexplained(P, Gaps), /*IsWarning=*/false, /*IsOfPeak=*/true});
   for (const std::string &Warning : P.Warnings)
     Caveats.push_back({Warning, true});
   return Caveats;

@@ -14,6 +14,7 @@ namespace mprof {
 struct Caveat {
   std::string Text;
   bool IsWarning = false;
+  bool IsOfPeak = false; ///< It does not bear on a scan.
 };
 /// `Shown` are the allocators that the figures are of; none, if all are listed.
 std::vector<Caveat> caveatsOf(const Profile &P,

@@ -4,6 +4,7 @@
 
 #include "model/Scans.h"
 #include "text/Failure.h"
+#include "text/Text.h"
 #include "text/Units.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -39,6 +40,13 @@ template <class Range> std::vector<std::string> distinctNames(Range &&Scans) {
   return {Names.begin(), Names.end()};
 }
 
+const Scan *latestOf(std::span<const Scan> Own, std::string_view Name) {
+  for (const Scan &Each : llvm::reverse(Own))
+    if (Name.empty() || Each.Name == Name)
+      return &Each;
+  return nullptr;
+}
+
 std::vector<const Scan *> requireScans(const Selection &S,
                                        const std::string &Name) {
   const Profile &P = S.profile();
@@ -71,14 +79,25 @@ HeldAmount &HeldAmount::operator+=(const Holding &H) {
                              H.IsShared ? H.Bytes : 0};
 }
 
+std::span<const std::string> blockWarningsOf(const Scan &S) {
+  const std::span All(S.Warnings);
+  return wasMade(S) || All.empty() ? All : All.first(1);
+}
+
+std::string nameProcesses(std::span<const ScannedProcess> All) {
+  const ScannedProcess &First = All.front();
+  return (First.Pid == 0 ? "a merged profile"
+                         : "process " + std::to_string(First.Pid)) +
+         " (" + elide(printable(First.Command), 40) + ')' +
+         (All.size() > 1 ? " and " + formatCount(All.size() - 1) + " more"
+                         : "");
+}
+
 std::vector<const Scan *> findScans(const Profile &P, std::string_view Name) {
   std::vector<const Scan *> Found;
   for (const ScannedProcess &Process : processesOf(P))
-    for (const Scan &Each : llvm::reverse(scansOf(P, Process)))
-      if (Name.empty() || Each.Name == Name) {
-        Found.push_back(&Each);
-        break;
-      }
+    if (const Scan *Latest = latestOf(scansOf(P, Process), Name))
+      Found.push_back(Latest);
   return Found;
 }
 
@@ -113,14 +132,17 @@ HoldingSelection::HoldingSelection(const Selection &S, std::string Name)
     }
 }
 
+const Scan *HoldingSelection::scanOf(const ScannedProcess &Process) const {
+  return latestOf(scansOf(profile(), Process), Named);
+}
+
 bool HoldingSelection::hasVerdict() const {
   return std::ranges::all_of(Scans, &Scan::HasVerdict);
 }
 
 bool HoldingSelection::wasMade() const {
-  return std::ranges::any_of(Scans, [](const Scan *Each) {
-    return Each->HasVerdict || !Each->Holdings.empty();
-  });
+  return std::ranges::any_of(
+      Scans, [](const Scan *Each) { return mprof::wasMade(*Each); });
 }
 
 void HoldingSelection::requireMade() const {
@@ -136,10 +158,11 @@ std::string HoldingSelection::title() const {
   return "scans " + Names + " of " + formatCount(Scans.size()) + " processes";
 }
 
-std::vector<std::string> HoldingSelection::warnings() const {
+std::vector<std::string> HoldingSelection::warnings(bool OfAccountToo) const {
   llvm::MapVector<llvm::StringRef, std::vector<uint32_t>> Pids;
   for (const Scan *Each : Scans)
-    for (const std::string &Warning : Each->Warnings)
+    for (const std::string &Warning :
+         OfAccountToo ? Each->Warnings : blockWarningsOf(*Each))
       Pids[Warning].push_back(Each->Pid);
   std::vector<std::string> All;
   for (const auto &[Warning, Of] : Pids) {
@@ -151,6 +174,17 @@ std::vector<std::string> HoldingSelection::warnings() const {
     All.push_back(Who + Warning.str());
   }
   return All;
+}
+
+std::optional<std::string> HoldingSelection::describeMissedPeak() const {
+  const Profile &P = profile();
+  const uint64_t Peak = P.totals().AtPeak.Bytes;
+  if (Whole.Bytes >= Peak / 2 || !P.Run.Finished || !S.options().Scan.empty() ||
+      !findScans(P, PeakScan).empty())
+    return std::nullopt;
+  return "the heap peaked at " + formatBytes(Peak) + ", and " + title() +
+         " found " + formatBytes(Whole.Bytes) +
+         "; to scan near the peak, use `memprof run --scan peak`";
 }
 
 std::optional<std::string> HoldingSelection::describeUnscanned() const {

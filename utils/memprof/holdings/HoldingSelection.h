@@ -43,6 +43,17 @@ struct Held {
   const Holding &operator*() const { return *What; }
 };
 
+/// Whether it could place blocks. If not, its first warning says why.
+inline bool wasMade(const Scan &S) {
+  return S.HasVerdict || !S.Holdings.empty();
+}
+
+/// Those that bear on its blocks: only the cause, if it was not made.
+std::span<const std::string> blockWarningsOf(const Scan &S);
+
+/// `process 12 (./worker) and 3 more`.
+std::string nameProcesses(std::span<const ScannedProcess> All);
+
 /// Each process's latest scan of that name, or of any if `Name` is empty. Two
 /// scans of one process see the same blocks, so only these may be summed.
 std::vector<const Scan *> findScans(const Profile &P, std::string_view Name);
@@ -71,6 +82,8 @@ public:
 
   /// At least one, and one for each process at most.
   const std::vector<const Scan *> &scans() const { return Scans; }
+  /// Null if the process has none of them.
+  const Scan *scanOf(const ScannedProcess &Process) const;
   const std::vector<Held> &holdings() const { return Holdings; }
   bool includes(const Holding &H) const { return S.includes(keyOf(H)); }
 
@@ -90,7 +103,10 @@ public:
   /// `scan 'exit'`, or `scans 'exit' of 3 processes`.
   std::string title() const;
   /// The scans' own, each once, with the pids if only some have it.
-  std::vector<std::string> warnings() const;
+  std::vector<std::string> warnings(bool OfAccountToo = false) const;
+  /// Most programs have freed what matters by the time that they exit. None if
+  /// the scans found half of the peak, or the user has chosen or can choose.
+  std::optional<std::string> describeMissedPeak() const;
   /// None if each process of the profile has such a scan.
   std::optional<std::string> describeUnscanned() const;
   /// That there are other scans, and that some processes lack this one.

@@ -4,25 +4,13 @@
 
 #include "model/Scans.h"
 #include "text/Failure.h"
-#include "text/Units.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
 
 namespace mprof {
-
-/// `process 12 (./worker) and 3 more`.
-static std::string nameProcesses(const std::vector<ScannedProcess> &All) {
-  const ScannedProcess &First = All.front();
-  return (First.Pid == 0 ? "a merged profile"
-                         : "process " + std::to_string(First.Pid)) +
-         " (" + elide(printable(First.Command), 40) + ')' +
-         (All.size() > 1 ? " and " + formatCount(All.size() - 1) + " more"
-                         : "");
-}
 
 void LeakCoverage::requireNoGap() const {
   if (!Gaps.empty())
@@ -33,18 +21,14 @@ LeakCoverage findLeakCoverage(const HoldingSelection &Chosen) {
   const Profile &P = Chosen.profile();
   const std::string &Named = Chosen.selection().options().Scan;
   const bool IsOfWholeRun = Named.empty() || Named == ExitScan;
-  const llvm::DenseSet<const Scan *> IsChosen(Chosen.scans().begin(),
-                                              Chosen.scans().end());
   std::vector<ScannedProcess> Missed, Unfinished, Early;
   std::map<std::string, std::vector<ScannedProcess>> Doubtful;
   for (const ScannedProcess &Process : processesOf(P)) {
-    const std::span<const Scan> Own = scansOf(P, Process);
-    const auto Used = llvm::find_if(
-        Own, [&](const Scan &Each) { return IsChosen.contains(&Each); });
-    if (Used == Own.end())
+    const Scan *Used = Chosen.scanOf(Process);
+    if (!Used)
       (Process.Finished ? Missed : Unfinished).push_back(Process);
     else if (!Used->HasVerdict)
-      Doubtful[llvm::join(Used->Warnings, "; ")].push_back(Process);
+      Doubtful[llvm::join(blockWarningsOf(*Used), "; ")].push_back(Process);
     else if (Named.empty() && !P.Run.Snapshot && Used->Name != ExitScan)
       Early.push_back(Process);
   }

@@ -2,10 +2,13 @@
 
 #include "holdings/Leaks.h"
 
+#include "model/Scans.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace mprof {
 namespace {
@@ -99,7 +102,7 @@ public:
     Found.Excused.resize(Rules.size());
   }
 
-  void add(const Scan &In) {
+  void add(const Scan &In, const ScannedProcess &Process) {
     std::vector<LostPlace> Places = findLostPlaces(In);
     excusePlaces(In, RuleOfStack, Places);
     for (const Holding &H : In.Holdings)
@@ -114,6 +117,8 @@ public:
         continue;
       Head.CountedBytes = saturatingAdd(Head.CountedBytes, H.Bytes);
       Entry &Into = entryOf(Head);
+      if (std::exchange(Into.LatestScan, &In) != &In)
+        Into.Processes.push_back(Process);
       (H.State == Reach::Lost ? Into.Own : Into.Along) += amountIn(H);
       if (H.State == Reach::Indirect)
         Into.ByMember[{At.Member, S.typeOf(keyOf(H))}] += amountIn(H);
@@ -145,6 +150,7 @@ public:
 private:
   struct Entry : Leak {
     std::map<std::pair<std::string_view, TypeId>, Amount> ByMember;
+    const Scan *LatestScan = nullptr;
   };
 
   bool isChosen(const Holding &H) const {
@@ -194,9 +200,13 @@ private:
 Leaks findLeaks(const HoldingSelection &Chosen,
                 const std::vector<Suppression> &Rules) {
   LeakFinder Finder(Chosen.selection(), Rules);
-  for (const Scan *In : Chosen.scans())
-    Finder.add(*In);
-  return Finder.finish();
+  const std::vector<ScannedProcess> Processes = processesOf(Chosen.profile());
+  for (const ScannedProcess &Process : Processes)
+    if (const Scan *In = Chosen.scanOf(Process))
+      Finder.add(*In, Process);
+  Leaks Found = Finder.finish();
+  Found.AreOfOneProcess = Processes.size() == 1;
+  return Found;
 }
 
 } // namespace mprof

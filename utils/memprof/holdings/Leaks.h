@@ -30,6 +30,7 @@ struct Leak {
   Amount Own, Along;
   std::vector<LeakPart> Parts = {}; ///< Of `Along`, most bytes first.
   std::vector<LostCycle> Cycles = {};
+  std::vector<ScannedProcess> Processes = {}; ///< Those that lost them.
 
   uint64_t bytes() const { return saturatingAdd(Own.Bytes, Along.Bytes); }
 };
@@ -46,6 +47,7 @@ struct Leaks {
   /// Those that have a chosen block. They are whole, whatever the filters.
   std::vector<Leak> All;
   std::vector<LostCycle> Cycles;
+  bool AreOfOneProcess = true; ///< The profile has no other.
 
   /// The rest is of the chosen blocks alone.
   std::vector<const Holding *> Counted; ///< Those that nothing excuses.

@@ -2,6 +2,7 @@
 
 #include "holdings/Waste.h"
 
+#include "holdings/Members.h"
 #include "model/TrimCalls.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,11 +15,14 @@ namespace {
 
 constexpr uint64_t MinUnusedBytes = 4 << 10, MinPinnedBytes = 1 << 20;
 
-std::string_view lastStepTo(const Held &H) {
-  PlaceId Id = H->Place;
-  while (Id != NoPlace && H.In->Places[Id].Step.empty())
-    Id = H.In->Places[Id].Parent;
-  return H.In->Places[Id].Step;
+/// As in holdings/Members.h, but nothing holds what is lost.
+std::string_view memberOf(const Held &H) {
+  if (H->State != Reach::Reachable)
+    return LostRoot;
+  const Place *At = &H.In->Places[H->Place];
+  while (At->Parent != NoPlace && !isNamedStep(At->Step))
+    At = &H.In->Places[At->Parent];
+  return At->Step;
 }
 
 using WasteKey = std::tuple<TypeId, uint32_t, std::string_view>;
@@ -34,7 +38,7 @@ std::vector<Waster> rankWasters(std::span<const Held> Holdings,
     Group.Sum += Own;
     if (Own.*Figure == 0)
       continue;
-    const std::string_view Member = lastStepTo(H);
+    const std::string_view Member = memberOf(H);
     Group.HasOneMember &= Most == 0 || Member == Group.Member;
     if (Own.*Figure > Most) {
       Most = Own.*Figure;
@@ -103,8 +107,8 @@ std::vector<Finding> adviseOnCapacity(const HoldingSelection &Chosen) {
   const Selection &S = Chosen.selection();
   const auto ByMember = [&](Held H) {
     // Unrelated containers are on the stack, and only their sites differ.
-    const std::string_view Member = lastStepTo(H);
-    return WasteKey(H->Type, Member.starts_with('(') ? S.siteOf(keyOf(*H)) : 0,
+    const std::string_view Member = memberOf(H);
+    return WasteKey(H->Type, isNamedStep(Member) ? 0 : S.siteOf(keyOf(*H)),
                     Member);
   };
   std::vector<Finding> Findings;

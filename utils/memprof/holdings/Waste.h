@@ -30,7 +30,7 @@ std::vector<std::string_view> findTrimCalls(const Profile &P);
 /// Some holdings, and the one among them that wastes most.
 struct Waster {
   RecordKey Largest;
-  std::string_view Member;  ///< The last step of its path.
+  std::string_view Member;  ///< That holds it, or LostRoot.
   bool HasOneMember = true; ///< The others have the same.
   HeldAmount Sum;
 };

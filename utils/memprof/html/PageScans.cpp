@@ -47,7 +47,7 @@ public:
     LeakCoverage Coverage = findLeakCoverage(Chosen);
     if (Note)
       Coverage.Notes.push_back(*Note);
-    writeTexts("warnings", Chosen.warnings());
+    writeTexts("warnings", Chosen.warnings(/*OfAccountToo=*/true));
     writeTexts("notes", Coverage.Notes);
     writeTexts("gaps", Coverage.Gaps);
 
@@ -214,6 +214,22 @@ private:
   const HoldingSelection Chosen;
 };
 
+/// Leaks come first. Without any, the peak has more to show than the exit.
+std::string_view firstScanOf(const Profile &P) {
+  const auto IsClean = [](const Scan *Each) {
+    return Each->HasVerdict &&
+           llvm::all_of(Each->Holdings, [](const Holding &H) {
+             return H.State == Reach::Reachable;
+           });
+  };
+  const std::vector<const Scan *> AtExit = findScans(P, ExitScan);
+  if (AtExit.empty())
+    return findScans(P, {}).front()->Name;
+  return llvm::all_of(AtExit, IsClean) && !findScans(P, PeakScan).empty()
+             ? PeakScan
+             : ExitScan;
+}
+
 } // namespace
 
 void writePageScans(const Profile &P, const Digest &Rows, PageJson &Json) {
@@ -222,15 +238,13 @@ void writePageScans(const Profile &P, const Digest &Rows, PageJson &Json) {
     return;
   }
   const std::vector<std::string> All = scanNamesOf(P);
-  const std::string_view First = llvm::is_contained(All, ExitScan)
-                                     ? std::string_view(ExitScan)
-                                     : findScans(P, {}).front()->Name;
+  const std::string_view First = firstScanOf(P);
 
   // The oldest of the names that the program chose give way.
   std::vector<std::string> Names;
   size_t Excess = All.size() - std::min(All.size(), MaxPageScans);
   for (const std::string &Name : All) {
-    if (Excess != 0 && Name != First && Name != PeakScan)
+    if (Excess != 0 && Name != First && Name != PeakScan && Name != ExitScan)
       --Excess;
     else
       Names.push_back(Name);

@@ -61,13 +61,16 @@ void printLeakParts(Terminal &Term, const Printer &Print,
 }
 
 void printLeak(Terminal &Term, Printer &Print, const DisplayOptions &Options,
-               const Leak &L) {
+               const Leak &L, bool NamesProcesses) {
   std::string Type = Print.typeName(L.Type);
   if (L.Type == UnknownType && L.Callee != 0)
     Type += " from " + Print.functionName(L.Callee);
   Term.pair(formatBlocks(Amount(L.Own) += L.Along), Style::Bold, Type,
             Style::Name, 2);
   Print.printFrames(L.Stack);
+  if (NamesProcesses)
+    Term.paragraph("    ", "in " + nameProcesses(L.Processes), Style::Plain,
+                   Style::Dim);
   for (const LostCycle &C : firstOf(L.Cycles, Options.stacks()))
     Term.paragraph("    ",
                    formatCount(C.Count, "cycle") + " through " +
@@ -98,6 +101,13 @@ void writeLeak(JsonWriter &Json, const Selection &S, const Leak &L) {
   writeTypeName(Json, P.Types[L.Type]);
   writeLost(Json, L.Own, L.Along);
   writeStack(Json, P, framesOf(S.stacks().Nodes, L.Stack));
+  Json.array("processes", [&] {
+    for (const ScannedProcess &Process : L.Processes)
+      Json.element([&] {
+        Json.number("pid", Process.Pid);
+        Json.text("command", Process.Command);
+      });
+  });
   writeLostCycles(Json, L.Cycles);
   Json.array("takes_along", [&] {
     for (const LeakPart &Part : L.Parts)
@@ -134,7 +144,7 @@ void printLeaks(Terminal &Term, Printer &Print, const DisplayOptions &Options,
   Term.heading("Leaks, each with what it takes along");
   const auto Shown = firstOf(Found.All, Options.rows());
   for (const Leak &L : Shown)
-    printLeak(Term, Print, Options, L);
+    printLeak(Term, Print, Options, L, !Found.AreOfOneProcess);
   Amount Rest;
   for (const Leak &L : llvm::drop_begin(Found.All, Shown.size()))
     (Rest += L.Own) += L.Along;

@@ -114,15 +114,19 @@ private:
       });
   }
 
+  enum class Detail : uint8_t { Whole, NoScopes, NoArguments };
+
   /// Those with a tenth of the branch's own bytes, and three at most.
-  std::vector<std::string> mainTypes(const Branch &B, bool AreShort) const {
+  std::vector<std::string> mainTypes(const Branch &B, Detail Kept) const {
     std::vector<std::string> Names;
     for (const HeldType &Each : firstOf(B.Types, 3)) {
       if (!Names.empty() && Each.Sum.Bytes < B.Own.Bytes / 10)
         break;
       std::string Name = printable(Print.typeName(Each.Type));
-      if (AreShort && !Options.FullNames)
-        Name = withoutScopes(withoutArguments(Name), 0);
+      if (Kept == Detail::NoArguments && !Options.FullNames)
+        Name = withoutArguments(Name);
+      if (Kept != Detail::Whole && !Options.FullNames)
+        Name = withoutScopes(Name, 0);
       if (!llvm::is_contained(Names, Name))
         Names.push_back(std::move(Name));
     }
@@ -130,15 +134,17 @@ private:
   }
 
   size_t shortTypeWidth(const Branch &B) const {
-    const std::vector<std::string> Names = mainTypes(B, /*AreShort=*/true);
+    const std::vector<std::string> Names = mainTypes(B, Detail::NoArguments);
     return Names.empty() ? 0 : std::min(displayWidth(Names[0]), MainTypeWidth);
   }
 
+  /// What the first type's arguments name says more than the other types do.
   std::string fitTypes(const Branch &B, size_t Width) const {
-    std::string Text = llvm::join(mainTypes(B, /*AreShort=*/false), ", ");
-    for (std::vector<std::string> Names = mainTypes(B, /*AreShort=*/true);
-         displayWidth(Text) > Width && !Names.empty(); Names.pop_back())
-      Text = llvm::join(Names, ", ");
+    std::string Text = llvm::join(mainTypes(B, Detail::Whole), ", ");
+    for (const Detail Kept : {Detail::NoScopes, Detail::NoArguments})
+      for (std::vector<std::string> Names = mainTypes(B, Kept);
+           displayWidth(Text) > Width && !Names.empty(); Names.pop_back())
+        Text = llvm::join(Names, ", ");
     constexpr size_t LeastLegible = 10;
     return Width >= std::min(displayWidth(Text), LeastLegible)
                ? elide(Text, Width)
@@ -266,8 +272,10 @@ void printScanWarnings(Terminal &Term, const HoldingSelection &Chosen,
     Term.paragraph("warning: ", Prefix + Warning, Style::Bad);
 }
 
-void printScanCaveats(Terminal &Term, const HoldingSelection &Chosen) {
-  printScanWarnings(Term, Chosen);
+void printScanCaveats(Terminal &Term, const HoldingSelection &Chosen,
+                      bool OfAccountToo) {
+  for (const std::string &Warning : Chosen.warnings(OfAccountToo))
+    Term.paragraph("warning: ", Warning, Style::Bad);
   for (const std::string &Note : Chosen.notes())
     Term.paragraph("note: ", Note, Style::Bold);
 }
@@ -290,7 +298,7 @@ void writeChosenScans(JsonWriter &Json, std::string_view Key,
           Json.number("time_us", Each->Micros);
         });
     });
-    writeTexts(Json, "warnings", Chosen.warnings());
+    writeTexts(Json, "warnings", Chosen.warnings(/*OfAccountToo=*/true));
     writeTexts(Json, "notes", Chosen.notes());
     writeHeldAmount(Json, Chosen.total());
     if (Chosen.hasVerdict())

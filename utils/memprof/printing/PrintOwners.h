@@ -23,7 +23,8 @@ void printBranches(Terminal &Term, const Printer &Print,
 void printScanWarnings(Terminal &Term, const HoldingSelection &Chosen,
                        const std::string &Prefix = {});
 /// Those, and then the notes on the choice of scans.
-void printScanCaveats(Terminal &Term, const HoldingSelection &Chosen);
+void printScanCaveats(Terminal &Term, const HoldingSelection &Chosen,
+                      bool OfAccountToo = false);
 
 /// `calls`, `bytes`, `unused_bytes` and `shared_bytes`.
 void writeHeldAmount(JsonWriter &Json, const HeldAmount &Sum);

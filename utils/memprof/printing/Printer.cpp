@@ -88,12 +88,23 @@ std::string Printer::place(LocationId Id) const {
   return std::string(File) + ':' + std::to_string(Where.Line);
 }
 
-void Printer::printRun(bool ListsAllocators) {
+void Printer::printCommand() {
   Term.table({{{"", Column::Name, Style::Bold}, {"", Column::Name}},
               {{{P.Run.Command, '(' + describeState(P.Run) + ')'}}},
               0});
+}
+
+void Printer::printRun(bool ListsAllocators) {
+  printCommand();
   printCaveats(ListsAllocators ? caveatsOf(P) : caveatsOf(P, S.allocators()),
                {});
+}
+
+void Printer::printScannedRun() {
+  printCommand();
+  std::vector<Caveat> Caveats = caveatsOf(P);
+  std::erase_if(Caveats, [](const Caveat &C) { return C.IsOfPeak; });
+  printCaveats(Caveats, {});
 }
 
 void Printer::printCaveats(const std::string &Prefix) {

@@ -35,6 +35,8 @@ public:
   /// The command and how far it got, and then the caveats. An answer that
   /// lists the other allocators needs no caveat that they are left out.
   void printRun(bool ListsAllocators = false);
+  /// The same for an answer that has only a scan's figures.
+  void printScannedRun();
   void printCaveats(const std::string &Prefix = {});
   void printFrames(StackId Node);
   /// Shares are of `Whole`.
@@ -43,6 +45,7 @@ public:
   void printLayout(TypeId Id);
 
 private:
+  void printCommand();
   void printCaveats(const std::vector<Caveat> &All, const std::string &Prefix);
   std::string typeNames(const Group &G) const;
   std::vector<std::string> describe(const Group &G, Dimension By) const;
