@@ -104,6 +104,14 @@ async function switchesScans(page) {
   same(await page.texts("#scan"), []);
 }
 
+async function startsAtThePeakIfNothingIsLost(page) {
+  same(await page.text("#scan-totals"), "50 B in 1 block");
+}
+
+async function marksUnknownParts(page) {
+  same((await page.texts("#parts td:nth-child(2)")).slice(0, 5), ["40 B", "?", "?", "?", "0 B"]);
+}
+
 async function givesNoVerdictInDoubt(page) {
   same(await page.text("#verdict"), "No verdict");
   assert.match(await page.text("#gaps"), /may be lost.*blocks were sampled/);
@@ -172,6 +180,8 @@ await withBrowser(async (open) => {
   await filtersByType(page);
   await fitsAPhone(page);
   await switchesScans(page);
+  await startsAtThePeakIfNothingIsLost(await open(pathOf("clean")));
+  await marksUnknownParts(await open(pathOf("sampled")));
   await givesNoVerdictInDoubt(await open(pathOf("doubtful")));
   await sumsProcesses(await open(pathOf("merged")));
   await namesStayText(await open(pathOf("hostile")));

@@ -63,7 +63,7 @@ public:
     writeChosenScans(Json, "scan", Chosen);
     writeTexts(Json, "notes", notes());
     writeMemory(Json, Account);
-    if (isKnown(MemoryPart::Free))
+    if (knowsPart(Chosen, MemoryPart::Free))
       Json.number("trim_bytes", Account[MemoryPart::Free]);
     else
       Json.null("trim_bytes");
@@ -120,7 +120,7 @@ private:
           Row{{formatBytes(Bytes), formatShare(Bytes, Account.Rss),
                std::string(MemoryPartNames[At]),
                std::string(MemoryPartMeanings[At])}});
-      if (!isKnown(static_cast<MemoryPart>(At)))
+      if (!knowsPart(Chosen, static_cast<MemoryPart>(At)))
         Added.Cells[0] = Added.Cells[1] = "?";
       if (At == Largest || Bytes == 0)
         Added.Look = Bytes == 0 ? Style::Dim : Style::Bold;
@@ -128,19 +128,11 @@ private:
     Term.table(std::move(T));
   }
 
-  /// Without blocks, the scan could not tell the heap's pages apart.
-  bool isKnown(MemoryPart Part) const {
-    return Chosen.wasMade() ||
-           !llvm::is_contained(
-               {MemoryPart::Rounding, MemoryPart::Pinned, MemoryPart::Free},
-               Part);
-  }
-
   bool isMuch(uint64_t Bytes) const { return Bytes > Account.Rss / 4; }
 
   void printCures(Terminal &Term) const {
     const auto Say = [&](const std::string &Text) { Term.paragraph("", Text); };
-    if (isKnown(MemoryPart::Free))
+    if (knowsPart(Chosen, MemoryPart::Free))
       Say(describeTrim());
     if (isMuch(Account[MemoryPart::Pinned]))
       Say("No trim returns the pinned pages: the live blocks on them must be "

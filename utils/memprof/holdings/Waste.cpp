@@ -77,6 +77,13 @@ std::optional<MemoryAccount> sumAccounts(const HoldingSelection &Chosen) {
   return Found;
 }
 
+bool knowsPart(const HoldingSelection &Chosen, MemoryPart Part) {
+  return Chosen.wasMade() ||
+         !llvm::is_contained(
+             {MemoryPart::Rounding, MemoryPart::Pinned, MemoryPart::Free},
+             Part);
+}
+
 std::vector<std::string_view> findTrimCalls(const Profile &P) {
   std::vector<std::string_view> Calls;
   for (const TrimCall &Trim : TrimCalls)

@@ -24,6 +24,9 @@ inline constexpr std::array<std::string_view, MemoryPartNames.size()>
 /// The sum of those scans' accounts that have one.
 std::optional<MemoryAccount> sumAccounts(const HoldingSelection &Chosen);
 
+/// Without blocks, a scan cannot tell the heap's pages apart.
+bool knowsPart(const HoldingSelection &Chosen, MemoryPart Part);
+
 /// The calls that would have the process's allocators return their free pages.
 std::vector<std::string_view> findTrimCalls(const Profile &P);
 

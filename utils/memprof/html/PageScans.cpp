@@ -193,10 +193,11 @@ private:
                      return Each->Memory.has_value();
                    }));
     Json.list("parts", llvm::seq(Account.Parts.size()), [&](size_t At) {
-      Json.value(
-          llvm::json::Object{{"name", std::string(MemoryPartNames[At])},
-                             {"meaning", std::string(MemoryPartMeanings[At])},
-                             {"bytes", Account.Parts[At]}});
+      Json.value(llvm::json::Object{
+          {"name", std::string(MemoryPartNames[At])},
+          {"meaning", std::string(MemoryPartMeanings[At])},
+          {"known", knowsPart(Chosen, static_cast<MemoryPart>(At))},
+          {"bytes", Account.Parts[At]}});
     });
     llvm::MapVector<uint32_t, HeldAmount> ByRow;
     for (const Waster &W : findPinningTypes(Chosen))

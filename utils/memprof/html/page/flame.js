@@ -34,6 +34,13 @@ function groupNodes(nodes, size) {
   return groups;
 }
 
+/** A name that loses its scope first when room is short. */
+function labelOf(name) {
+  const [, scope, last] = name.match(/^(.+::)([^:<>()]+)$/) ?? [];
+  if (!scope) return name;
+  return html("span", { class: "scoped" }, html("span", {}, scope), html("span", {}, last));
+}
+
 /**
  * Returns a function that shows a weighed tree. `nodeNoun` says what can be clicked,
  * and `describe` adds to what is said of the node under the pointer or the focus.
@@ -123,7 +130,7 @@ function flameGraph({ graph, detail, search, nodeNoun, whyEmpty, describe = () =
         focus: show,
       },
     };
-    return html("button", options, node.name);
+    return html("button", options, node.type ? node.name : labelOf(node.name));
   }
 
   function move(event, box) {

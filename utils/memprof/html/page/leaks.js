@@ -46,8 +46,7 @@ function setUpLeaks() {
     return html(
       "tr",
       { class: "more" },
-      html("td", { colspan: 2 }),
-      html("td", { colspan: 2 }, html("ul", { "aria-label": "What it takes along" }, ...held)),
+      html("td", { colspan: 4 }, html("ul", { "aria-label": "What it takes along" }, ...held)),
       html("td", {}, html("ol", { class: "name", "aria-label": "Stack" }, ...frames.map(frameItem))),
     );
   }

@@ -16,12 +16,12 @@ function setUpResidentSet() {
   }
 
   function partRow(part, rss) {
+    const unknown = () => html("td", { class: "number" }, "?");
     return html(
       "tr",
       { class: part.bytes ? undefined : "muted" },
       html("td", {}, swatch(partColor(part)), part.name),
-      numberCell(part.bytes),
-      shareCell(part.bytes, rss),
+      ...(part.known ? [numberCell(part.bytes), shareCell(part.bytes, rss)] : [unknown(), unknown()]),
       html("td", { class: "muted" }, part.meaning),
     );
   }
