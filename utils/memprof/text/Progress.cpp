@@ -13,8 +13,10 @@ using namespace std::chrono_literals;
 
 static constexpr const char *WipeLine = "\r\x1b[K";
 
+// Other threads work while the profiled program may be using the terminal.
 Progress::Progress()
-    : IsVisible(isCapableTerminal(STDERR_FILENO)), Next(Clock::now() + 400ms) {}
+    : IsVisible(gettid() == getpid() && isCapableTerminal(STDERR_FILENO)),
+      Next(Clock::now() + 400ms) {}
 
 Progress::~Progress() {
   if (WasShown)

@@ -9,7 +9,7 @@
 namespace mprof {
 
 /// Appears on standard error if that is a terminal and the work takes a while.
-/// The line is wiped at the end.
+/// The line is wiped at the end. Only the main thread shows one.
 class Progress {
 public:
   Progress();
