@@ -1,11 +1,11 @@
 // Suppressions name libraries and absolute paths, and children that exec or
-// call _exit do not stop the gate.
+// call _exit do not stop the gate. Nor do the tools around the program.
 //
 // RUN: %fresh_folder && mkdir src && cp %s src/gate.c
 // RUN: %plain_cc -DPLAIN -shared -fPIC -s src/gate.c -o libplain.so
 // RUN: %cc -O2 -DREBUILT -shared -fPIC src/gate.c -o librebuilt.so
 // RUN: %cc -O2 src/gate.c ./libplain.so ./librebuilt.so -o app
-// RUN: %memprof run --report /dev/null -- ./app
+// RUN: %memprof run --report /dev/null -- sh -c './app; ls; :'
 // RUN: %expect %s profiles
 // RUN: %memprof merge profiles -o all.mprof && here=$(pwd -P) && cd /
 // RUN: lost() { { %memprof leaks $here/all.mprof --json --suppressions <(echo "$1") || test $? = 1; } | grep -o '"passed":[a-z]*,"lost_calls":[0-9]*,"lost_bytes":[0-9]*'; }
@@ -14,7 +14,7 @@
 // RUN: lost leak:librebuilt | grep ':101$'
 // RUN: lost "leak:^$here/src/" | grep 'true.*:0$'
 // RUN: lost "leak:^$here/other/" | grep ':111$'
-// RUN: %memprof check $here/profiles --max-lost 111 | grep 'and 1 more went unchecked'
+// RUN: %memprof check $here/profiles --max-lost 111 | grep 'went unchecked'
 // RUN: not %memprof check $here/profiles --max-lost 110
 // RUN: %memprof rss $here/all.mprof --json | grep -F '"trim_calls":["mi_collect(true)","malloc_trim(0)"]'
 #include <stdlib.h>

@@ -174,6 +174,7 @@ TEST(ScanFile, APlaceHasOneType) {
 TEST(ScanFile, ASumKnowsEachProcess) {
   ProfileBuilder Unscanned;
   Unscanned.run() = {.Command = "./helper", .Pid = 9};
+  Unscanned.addStack(EmptyStack, Unscanned.addLocation("main", "helper.c", 1));
   Merger Inner, Outer;
   Inner.add(Unscanned.finish());
   Inner.add(scannedProfile(7, 2));

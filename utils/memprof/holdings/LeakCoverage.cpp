@@ -54,7 +54,8 @@ LeakCoverage findLeakCoverage(const HoldingSelection &Chosen) {
   if (!Unfinished.empty())
     Found.Notes.push_back(nameProcesses(Unfinished) +
                           " went unchecked: there is no scan at `exec`, "
-                          "`_exit` or a fatal signal, or while it runs");
+                          "in the parent of `daemon`, at a fatal signal, or "
+                          "while it runs");
   if (!Early.empty())
     Found.Notes.push_back(nameProcesses(Early) +
                           " made no scan at exit, so blocks that were lost "

@@ -9,6 +9,12 @@
 
 namespace mprof {
 
+/// Whether it is certain that no rebuilt code allocated, as in a shell.
+static bool isOfTool(const Profile &P) {
+  return P.Stacks.size() == 1 && P.Run.SampleBytes == 1 && !P.Run.Blind &&
+         !P.Run.Incomplete;
+}
+
 void Merger::addRun(const RunInfo &Next) {
   RunInfo &Run = Sum.run();
   if (Commands.empty()) {
@@ -49,11 +55,15 @@ void Merger::add(const Profile &P) {
     Key.Process = Processes.size();
     Sum.addRecord(Key, P.samplesOf(R));
   }
-  for (const ScannedProcess &Process : processesOf(P)) {
-    Sum.addProcess(Process.Command, Process.Pid, Process.Finished);
-    for (const Scan &S : scansOf(P, Process))
-      Sum.addScan(Translate(S));
-  }
+  if (P.Scans.empty() && isOfTool(P))
+    UnscannedTools.push_back(
+        {Sum.addString(P.Run.Command), P.Run.Pid, P.Run.Finished});
+  else
+    for (const ScannedProcess &Process : processesOf(P)) {
+      Sum.addProcess(Process.Command, Process.Pid, Process.Finished);
+      for (const Scan &S : scansOf(P, Process))
+        Sum.addScan(Translate(S));
+    }
   if (KeepsProcesses)
     Processes.push_back(P.Run);
 }
@@ -69,6 +79,10 @@ Profile Merger::finish() {
     Run.Command +=
         " (and " + std::to_string(Commands.size() - 1) +
         (Commands.size() > 2 ? " other commands)" : " other command)");
+  // `run` does not scan the tools around a rebuilt program, so none is missed.
+  if (Sum.profile().Stacks.size() == 1)
+    for (const ScannedProcess &Tool : UnscannedTools)
+      Sum.addProcess(Tool.Command, Tool.Pid, Tool.Finished);
   Profile P = Sum.finish();
   P.Processes = std::move(Processes);
   return P;

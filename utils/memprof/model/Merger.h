@@ -28,6 +28,7 @@ private:
   const bool KeepsProcesses;
   std::vector<RunInfo> Processes;
   ProfileBuilder Sum;
+  std::vector<ScannedProcess> UnscannedTools;
   std::vector<std::string> Commands;
 };
 
