@@ -157,7 +157,10 @@ static void *onFiber(void *Unused) {
   return 0;
 }
 
+static _Atomic pid_t EndingThread;
+
 static void *endWithResult(void *Unused) {
+  EndingThread = gettid();
   // HELD: scan=now type=Unjoined state=reachable calls=1
   return NEW(Unjoined);
 }
@@ -189,6 +192,8 @@ APART void startThreads(void) {
   }
   pthread_t Thread;
   pthread_create(&Thread, 0, endWithResult, 0);
+  while (!EndingThread || tgkill(getpid(), EndingThread, 0) == 0)
+    usleep(1000);
   pthread_create(&Thread, 0, endAndLose, 0);
   pthread_join(Thread, 0);
 }
@@ -260,8 +265,8 @@ int main(int Count, char **Arguments) {
   loseInFreeMemory();
   loseLastBlock();
   wipeStack();
-  // Nothing of libc's or the loader's is lost.
-  // HELD: scan=now state=lost,indirect type=? not_in=loseLastBlock calls=0
+  // Nothing of libc's or the loader's is lost. tcmalloc does lose one word.
+  // HELD: scan=now state=lost,indirect type=? not_in=loseLastBlock bytes<=8
   return memprof_scan("now");
 }
 #endif
