@@ -75,6 +75,8 @@ constexpr auto StandardContainers = [] {
       .PointsToElement = true}},
     {"_Function_base|__value_func", {{{Words, "_M_functor|__buf_"},
                                       {Node, "__f_"}}}},
+    {"_Result|__assoc_state", {{{.Role = Storage, .Path = "_M_storage|__value_",
+                                 .When = "_M_initialized|__state_"}}}},
     {"any", {{{Words, "_M_storage|__s_"}}}},
 
     {"optional", {{{.Role = Value, .Path = "_M_value|__val_",

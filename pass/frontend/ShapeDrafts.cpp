@@ -32,6 +32,15 @@ void forEachPointerOf(
   }
 }
 
+/// `text|list`. It names three members at most.
+std::string eitherStep(StringRef Earlier, StringRef Next) {
+  if (Earlier.empty() || Next.empty())
+    return "";
+  if (Earlier.ends_with("..."))
+    return Earlier.str();
+  return (Earlier + "|" + (Earlier.count('|') < 2 ? Next : "...")).str();
+}
+
 } // namespace
 
 void ShapeDraft::embed(const ShapeDraft *Inner, DraftPart Where) {
@@ -154,9 +163,7 @@ void ShapeDrafts::overlay(const ShapeDraft &Members, bool IsAnonymous,
       if (Word.Of != Of)
         Word.Of = {};
       if (!IsNew && Word.Step != Member.Step)
-        Word.Step = IsAnonymous && !Word.Step.empty() && !Member.Step.empty()
-                        ? Word.Step + '|' + Member.Step
-                        : "";
+        Word.Step = IsAnonymous ? eitherStep(Word.Step, Member.Step) : "";
     });
   }
   for (auto &[Offset, Word] : Words)

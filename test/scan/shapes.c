@@ -57,6 +57,10 @@ struct Roots {
   union { long integer; void *only; };
   // HELD: path=roots>Roots::text|pair bytes=14
   union { char *text; struct Pair *pair; };
+  // HELD: path=roots>Roots::a|b|c bytes=34
+  union { void *a, *b, *c; };
+  // HELD: path=roots>Roots::d|e|f|... bytes=35
+  union { void *d, *e, *f, *g, *h; };
   // HELD: path=roots>Roots::either bytes=15
   union { char *text; struct Pair pair; } either;
   // HELD: path=roots>Roots::unnamed>Roots::unnamed::member bytes=17
@@ -107,6 +111,8 @@ int main(void) {
   roots.anonymous = RAW(12);
   roots.only = RAW(13);
   roots.text = RAW(14);
+  roots.c = RAW(34);
+  roots.h = RAW(35);
   roots.either.pair.first = RAW(15);
   roots.unnamed.member = RAW(17);
   roots.flexible = calloc(1, sizeof(struct Flexible) + 3 * sizeof(struct Pair));

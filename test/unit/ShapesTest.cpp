@@ -52,6 +52,7 @@ TEST_F(ShapeRecords, HaveNoPartsOutsideThem) {
       {{.Count = 3},
        {.When = Guard{16, 1, 1}},
        {.Used = Usage::Length, .UsedAt = 16},
+       {.Used = Usage::Length, .LimitAt = 16},
        {.Count = 2, .Step = "fits"},
        {.Offset = 16},
        {.Offset = 16, .Count = 0, .Step = "tail"}});
@@ -67,6 +68,22 @@ TEST_F(ShapeRecords, CompleteEachOtherUnlessTheyDisagree) {
   add(2, 16, {{.Of = 3}, {.Offset = 8, .Of = shapes::NoPointers}});
   EXPECT_EQ(find(2)->Parts[0].Of, find(3));
   EXPECT_EQ(find(2)->Parts[1].Of, nullptr);
+}
+
+TEST_F(ShapeRecords, GiveNamesakesNoShape) {
+  add(2, 8, {{}});
+  for (const auto &[Name, Of] : {std::pair{"twice", shapes::Id{2}},
+                                 {"twice", 2},
+                                 {"node", 2},
+                                 {"node", shapes::NoPointers},
+                                 {"node", 2}})
+    Table.add(Texts.emplace_back(
+        shapes::encode(shapes::BlockRecord{shapes::keyOfType(Name, 8), Of})));
+  EXPECT_EQ(Table.ofBlock("twice", 8), find(2));
+  EXPECT_FALSE(Table.hasNamesake("twice", 8));
+  EXPECT_EQ(Table.ofBlock("node", 8), nullptr);
+  EXPECT_TRUE(Table.hasNamesake("node", 8));
+  EXPECT_FALSE(Table.hasNamesake("node", 16));
 }
 
 TEST_F(ShapeRecords, GiveAPieceOfAVariableItsSteps) {

@@ -7,6 +7,7 @@
 #include <deque>
 #include <forward_list>
 #include <functional>
+#include <future>
 #include <list>
 #include <map>
 #include <memory>
@@ -97,6 +98,8 @@ struct All {
   std::any any = Big{new Kept};
   // HELD: scan=s type=Kept through=All::function member=Big::kept calls=1
   std::function<void()> function = [big = Big{new Kept}] {};
+  // HELD: scan=s type=Leaf path=all>All::promise>Item::leaf calls=1
+  std::promise<Item> promise;
   // What an empty optional held last does not compete with a true pointer.
   // HELD: scan=s type=Stale member=All::holder calls=1
   std::optional<Stale *> absent;
@@ -128,6 +131,7 @@ template <class T> Item &instanceFor() {
 [[gnu::noinline]] void fill() {
   all.vector.reserve(10);
   all.vector.resize(3);
+  all.promise.set_value({});
   for (int i = 0; i < 3; ++i) all.list.push_back(leaf());
   for (int i = 0; i < 9; ++i) {
     all.map[i];
