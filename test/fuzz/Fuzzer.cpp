@@ -12,6 +12,11 @@
 #include "commands/Commands.h"
 #include "file/Reader.h"
 #include "file/Writer.h"
+#include "holdings/Branches.h"
+#include "holdings/LeakCoverage.h"
+#include "holdings/Leaks.h"
+#include "holdings/TypeCosts.h"
+#include "holdings/Waste.h"
 #include "model/Demangler.h"
 #include "model/Merger.h"
 #include "text/Failure.h"
@@ -47,6 +52,18 @@ void tryCommands(const Profile &P) {
   require(compare(All, All, Metric::Bytes).Stacks.empty());
 }
 
+void tryScans(const Profile &P) {
+  const SelectionOptions Options;
+  const Selection All(P, Options);
+  const HoldingSelection Chosen(All);
+  findLeakCoverage(Chosen);
+  findLeaks(Chosen, {{"a"}});
+  cutTree(OwnerTree(Chosen), TopOwner, {});
+  findTypeCosts(Chosen);
+  adviseOnCapacity(Chosen);
+  adviseOnPinning(Chosen);
+}
+
 void tryMerging(const Profile &P) {
   Merger Sum;
   Sum.add(P);
@@ -78,6 +95,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     const Profile P = parseProfile(Bytes);
     tryCommands(P);
     tryMerging(P);
+    tryScans(P);
   } catch (const Failure &Problem) {
     require(std::string_view(Problem.what()).find('\n') == std::string::npos);
   }
