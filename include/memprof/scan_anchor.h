@@ -47,7 +47,30 @@ struct alignas(64) Anchor {
   uint64_t ResizedBlockOffset;
   uint64_t InMainStack;  ///< Any address in it.
   uint64_t ProgramBreak; ///< A pointer: libc's copy of the break.
+
+  /// Code that follows a `syscall`, and returns by a TransferFrame. Or zero.
+  uint64_t AfterTransfer;
 };
+
+/// The tool puts this on the stack of a thread whose write it has cut short:
+/// see utils/memprof/target/Transfers.h.
+struct TransferFrame {
+  static constexpr uint64_t MaxBuffers = 16;
+  /// With the red zone of the function that made the call.
+  static constexpr uint64_t StackBytes = 472;
+
+  struct Buffer {
+    uint64_t Start, Bytes;
+  };
+
+  uint64_t DoneBytes, SecondArgument, ThirdArgument, ReturnAddress;
+  struct {
+    Buffer Name, Buffers, Control;
+    uint64_t Flags;
+  } Message = {};
+  Buffer Buffers[MaxBuffers] = {};
+};
+static_assert(TransferFrame::StackBytes == sizeof(TransferFrame) + 128);
 
 inline constexpr uint64_t SegmentBytes = uint64_t{4} << 20;
 inline constexpr uint64_t MaxProfileBytes = uint64_t{512} << 20;

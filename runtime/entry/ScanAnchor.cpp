@@ -18,6 +18,42 @@ namespace mprof::rt {
 
 [[gnu::visibility("default")]] extern void *ProgramBreak __asm__("__curbrk");
 
+#ifdef __x86_64__
+MEMPROF_LOCAL extern const char AfterTransfer[] __asm__("mprofAfterTransfer");
+
+// Only a scan sends a thread here, with a TransferFrame on its stack. The
+// unwind rules are for debuggers and `pthread_cancel`.
+static_assert(anchor::TransferFrame::StackBytes == 472);
+__asm__(R"(
+  .pushsection .text.mprofFinishTransfer, "ax", @progbits
+  .type mprofFinishTransfer, @function
+mprofFinishTransfer:
+  .cfi_startproc
+  .cfi_def_cfa_offset 472
+  .cfi_offset %rip, 24 - 472
+  syscall
+  .globl mprofAfterTransfer
+  .hidden mprofAfterTransfer
+mprofAfterTransfer:
+  xor %ecx, %ecx
+  test %rax, %rax
+  cmovs %rcx, %rax
+  add (%rsp), %rax
+  mov 8(%rsp), %rsi
+  mov 16(%rsp), %rdx
+  mov 24(%rsp), %rcx
+  add $472, %rsp
+  .cfi_def_cfa_offset 0
+  .cfi_register %rip, %rcx
+  notrack jmp *%rcx
+  .cfi_endproc
+  .size mprofFinishTransfer, . - mprofFinishTransfer
+  .popsection
+)");
+#else
+constexpr const char *AfterTransfer = nullptr;
+#endif
+
 namespace {
 
 static_assert(SegmentBytes == anchor::SegmentBytes &&
@@ -57,6 +93,7 @@ void fillScanAnchor(const uint32_t &Phase) {
       addressOf(&ResizedBlock) - addressOf(__builtin_thread_pointer());
   Anchor.InMainStack = getauxval(AT_RANDOM);
   Anchor.ProgramBreak = addressOf(&ProgramBreak);
+  Anchor.AfterTransfer = addressOf(AfterTransfer);
   Anchor.Phase = addressOf(&Phase);
   storeRelease(Anchor.Self, addressOf(&Anchor));
 }

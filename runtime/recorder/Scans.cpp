@@ -5,6 +5,7 @@
 #include "counting/Peak.h"
 #include "counting/Threads.h"
 #include "recorder/Process.h"
+#include "support/Signals.h"
 #include "support/SystemCall.h"
 #include "support/Text.h"
 #include "system/ScanDesk.h"
@@ -143,9 +144,12 @@ void scanAtEnd(const LiveFrames &Live, const void *ExitHandler) {
     return;
   const desk::DeadStack Dead =
       ExitHandler ? Live.deadInExit(ExitHandler) : Live.dead();
+  const SignalsHeld Quiet(SignalsThatMayJump);
   scanPastMarks(Dead, Moment::Peak);
   if (const desk::Desk *Desk = openDesk(); Desk && Desk->WantsExit)
     ask(Moment::Exit, Dead);
+  // Unscanned, the process would have been gone before they came.
+  Quiet.dropPending(SignalsThatMayJump);
 }
 
 int scanNow(const char *Name, const LiveFrames &Live) {

@@ -32,6 +32,15 @@ public:
   SignalsHeld(const SignalsHeld &) = delete;
   SignalsHeld &operator=(const SignalsHeld &) = delete;
 
+  /// Forgets those of `Held` that have come, unless the caller held them too.
+  void dropPending(SignalSet Held) const {
+    constexpr timespec NoWait = {};
+    Held &= ~Before;
+    while (IsInForce && systemCall(SYS_rt_sigtimedwait, &Held, 0, &NoWait,
+                                   sizeof Held) > 0) {
+    }
+  }
+
 private:
   SignalSet Before = 0;
   const bool IsInForce;

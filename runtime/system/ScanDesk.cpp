@@ -30,6 +30,11 @@ const char *forbiddenCall() {
   return nullptr;
 }
 
+long ringBell() {
+  addAtomically(Shared->Bell, 1);
+  return systemCall(SYS_futex, &Shared->Bell, FUTEX_WAKE, 1);
+}
+
 /// Null once the desk has closed.
 desk::Ticket *claimTicket() {
   while (openDesk()) {
@@ -37,6 +42,8 @@ desk::Ticket *claimTicket() {
       if (uint32_t Seen = desk::Free;
           compareAndSwap(Each.State, Seen, desk::Claimed))
         return &Each;
+    // Those of killed processes are the tool's to free.
+    ringBell();
     constexpr timespec Nap = {0, 2'000'000};
     const uint32_t Never = 0;
     systemCall(SYS_futex, &Never, FUTEX_WAIT, 0, &Nap);
@@ -91,8 +98,7 @@ int waitForScan(const desk::Request &Asked) {
   storeRelease(Own->State, Waiting);
   // Either this thread sees the desk closed, or the closer sees the ticket.
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
-  addAtomically(Shared->Bell, 1);
-  long Result = systemCall(SYS_futex, &Shared->Bell, FUTEX_WAKE, 1);
+  long Result = ringBell();
   while (openDesk() && loadAcquire(Own->State) == Waiting &&
          (Result >= 0 || Result == -EAGAIN || Result == -EINTR))
     Result = systemCall(SYS_futex, &Own->State, FUTEX_WAIT, Waiting);

@@ -7,10 +7,10 @@
 // RUN: ./app alone
 // RUN: run --scan none ./app names && test "$(scans | wc -L)" = 255
 // RUN: held 'scan=first type=Lost state=lost calls=1' 'scan=first type=Kept root=(stack) calls=1' \
-// RUN:   'scan=together scans=8 verdicts=8' 'scan=together state=lost calls=1'
+// RUN:   'scan=together scans=8 verdicts=8' 'scan=together state=lost calls=8'
 //
 // RUN: chmod 777 profiles && run ./app jailed
-// RUN: held 'scan=jailed type=Kept calls=1 verdicts=1' 'verdicts=2'
+// RUN: held 'scan=jailed type=Kept calls=1 verdicts=1' 'verdicts=1'
 // RUN: run ./app filtered && held 'scan=filtered verdicts=1' 'verdicts=1'
 // RUN: run ./app no-futex && held 'scans=1 verdicts=0'
 // RUN: %memprof report profiles 2>&1 | grep "seccomp filter allow futex"
@@ -18,8 +18,16 @@
 // The test kills the tool while the process waits for it.
 // RUN: run_to 137 ./app orphan | grep -x 'went on'
 //
+// A signal that comes during the scan at exit is too late, as without a scan.
+// RUN: run ./app late-signal && held 'verdicts=1'
+//
+// The tickets of processes that were killed after their answers are used again.
+// RUN: run --scan none ./app abandoned && held 'scan=after verdicts=1'
+//
+// RUN: run ./app removed && grep 'dropped the scans in 1 profile that' log
+//
 // A daemon keeps its profile, and its scans so far go beside that.
-// RUN: mkfifo go pipe && rm profiles/*
+// RUN: mkfifo go pipe && rm -f profiles/*
 // RUN: %memprof run ./app daemon 3<> go > pipe 2> log & tool=$!
 // RUN: exec 4< pipe && wait $tool && echo > go && grep -x 'went on' <&4
 // RUN: grep 'still runs, so its scans are in profiles/[0-9]*.scans.mprof' log
@@ -127,6 +135,45 @@ static void orphan(void) {
   puts("went on");
 }
 
+static void signalDuringExit(void) {
+  const pid_t tool = getppid(), asker = getpid();
+  kill(tool, SIGSTOP);
+  awaitState(tool, 'T');
+  if (fork() != 0)
+    return;
+  awaitState(asker, 'S');
+  kill(asker, SIGALRM);
+  kill(tool, SIGCONT);
+  raise(SIGKILL);
+}
+
+static void abandonTickets(void) {
+  enum { Tickets = 64 };
+  const pid_t tool = getppid();
+  pid_t askers[Tickets];
+  kill(tool, SIGSTOP);
+  awaitState(tool, 'T');
+  for (int i = 0; i < Tickets; ++i) {
+    if ((askers[i] = fork()) == 0)
+      _exit(memprof_scan("abandoned"));
+    awaitState(askers[i], 'S');
+    kill(askers[i], SIGSTOP);
+  }
+  kill(tool, SIGCONT);
+  // The tool is idle once it has answered all, and finds them alive.
+  for (int i = 0; i < 20; ++i)
+    awaitState(tool, 'S'), usleep(10000);
+  for (int i = 0; i < Tickets; ++i)
+    kill(askers[i], SIGKILL), wait(NULL);
+  assert(memprof_scan("after") == 0);
+}
+
+static void removeProfile(void) {
+  char path[64];
+  sprintf(path, "profiles/%d.mprof", getpid());
+  assert(unlink(path) == 0);
+}
+
 static void daemonize(void) {
   int ready[2];
   char byte = 0;
@@ -168,6 +215,12 @@ int main(int count, char **words) {
   }
   if (!strcmp(mode, "orphan"))
     orphan();
+  if (!strcmp(mode, "late-signal"))
+    signalDuringExit();
+  if (!strcmp(mode, "abandoned"))
+    abandonTickets();
+  if (!strcmp(mode, "removed"))
+    removeProfile();
   if (!strcmp(mode, "daemon"))
     daemonize();
   free(kept);

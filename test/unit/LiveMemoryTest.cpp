@@ -137,6 +137,27 @@ TEST(LiveMemory, ReadsSharedPagesFromTheirFile) {
   unlink(Path.c_str());
 }
 
+TEST(LiveMemory, LeavesOutTooMuchOfFiles) {
+  // Each mapping of the one file counts.
+  constexpr uint64_t FileBytes = 4 << 20, Count = (1 << 30) / FileBytes;
+  std::string Path = testing::TempDir() + "databaseXXXXXX";
+  const int File = mkstemp(Path.data());
+  const std::string Data(FileBytes, 'x');
+  ASSERT_EQ(write(File, Data.data(), FileBytes), std::ssize(Data));
+  const Pages Whole((Count + 1) * FileBytes / Page);
+  for (uint64_t Index = 0; Index <= Count; ++Index)
+    ASSERT_NE(mmap(Whole.Words + Index * FileBytes / 8, FileBytes,
+                   PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, File, 0),
+              MAP_FAILED);
+  close(File);
+  const ScannedChild Child(idleChild);
+  ASSERT_TRUE(Child.hear());
+  const auto Stopped = stopProcess(Child.Pid);
+  EXPECT_EQ(bytesIn(Whole.keptBy(*Stopped)->Pieces), 0U);
+  EXPECT_CONTAINS(Stopped->Doubts.at(0), "1.00 GiB of files");
+  unlink(Path.c_str());
+}
+
 TEST(LiveMemory, SpillsWhatDoesNotFit) {
   setenv("TMPDIR", "/nonexistent", 1);
   EXPECT_EQ(failureOf([] { CopyBuffer(Page, 2 * Page); }), "");

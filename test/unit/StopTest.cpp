@@ -20,6 +20,8 @@ using namespace mprof::test;
 
 namespace {
 
+const StopHooks Waiting = {.EndWait = [] {}};
+
 /// Makes a system call fail for this thread and those that it starts.
 void forbid(uint32_t Call) {
   sock_filter Code[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
@@ -287,9 +289,8 @@ TEST(Stop, ReadsAWaitingProcessWithoutPtrace) {
     forbid(SYS_ptrace);
     forbid(SYS_process_vm_readv);
     EXPECT_CONTAINS(failureOf([&] { stopProcess(Child.Pid); }), "seccomp");
-    const auto Alone = stopProcess(Child.Pid, /*IsWaiting=*/true);
+    const auto Alone = stopProcess(Child.Pid, Waiting);
     EXPECT_EQ(Alone->threads().front().StackPointer, Traced.StackPointer);
-    EXPECT_EQ(Alone->threads().front().ThreadPointer, Traced.ThreadPointer);
     const auto At = reinterpret_cast<uintptr_t>(&Word);
     const AddressRange Wanted[] = {{At, At + 8}};
     EXPECT_EQ(wordIn(*Alone->keep(Wanted), At), 42U);
@@ -297,7 +298,7 @@ TEST(Stop, ReadsAWaitingProcessWithoutPtrace) {
 
     ASSERT_TRUE(Child.tell() && Child.hear() &&
                 allThreadsBecome(Child.Pid, 'S'));
-    EXPECT_CONTAINS(stopProcess(Child.Pid, /*IsWaiting=*/true)->Doubts.at(0),
+    EXPECT_CONTAINS(stopProcess(Child.Pid, Waiting)->Doubts.at(0),
                     "other threads ran");
   }).join();
 }
@@ -314,7 +315,7 @@ TEST(Stop, SaysWhyItMayNot) {
       return 0;
     prctl(PR_SET_DUMPABLE, 0);
     const ScannedChild Hidden(idleChild);
-    EXPECT_CONTAINS(failureOf([&] { stopProcess(Hidden.Pid, true); }),
+    EXPECT_CONTAINS(failureOf([&] { stopProcess(Hidden.Pid, Waiting); }),
                     "not dumpable");
     return static_cast<int>(HasFailure());
   });

@@ -98,9 +98,9 @@ add_library(memprof_tool STATIC
   model/Scans.cpp
   model/Translation.cpp
   moments/Analyst.cpp
-  moments/Asker.cpp
   moments/Clerk.cpp
   moments/Filing.cpp
+  moments/LiveCapture.cpp
   moments/RunScans.cpp
   moments/ScanPlan.cpp
   printing/PrintLeaks.cpp
@@ -138,6 +138,7 @@ add_library(memprof_tool STATIC
   target/Refusal.cpp
   target/Registers.cpp
   target/Tracer.cpp
+  target/Transfers.cpp
   target/Waits.cpp
   text/JsonWriter.cpp
   text/Names.cpp

@@ -201,12 +201,12 @@ void report(const FoundProfiles &Found, const RunOptions &Options) {
   if (Options.ReportPath.empty() || IsTaken) {
     std::string Text;
     llvm::raw_string_ostream Out(Text);
-    printReport(P, Options, Out, STDERR_FILENO);
+    printReport(P, Options, Out, STDERR_FILENO, Files);
     llvm::errs() << '\n' << Text << '\n';
   } else {
     writeOutput(Options.ReportPath, [&](llvm::raw_ostream &Out) {
       printReport(P, Options, Out,
-                  Options.ReportPath == "-" ? STDOUT_FILENO : -1);
+                  Options.ReportPath == "-" ? STDOUT_FILENO : -1, Files);
     });
   }
   if (P.Stacks.size() == 1 && P.Run.SampleBytes == 1)
@@ -274,15 +274,17 @@ int runProgram(const RunOptions &Options) {
     FoundProfiles Files = Find();
     const bool GoesOn = WasHeld || isAnyHeld(Files);
     dropUnused(Files);
-    if (Files.empty())
-      throw Failure(Program, "it wrote no profile to " + Pattern);
     const FoundProfiles Dropped =
         keepRebuilt(Files, UserChosePath ? std::nullopt : std::optional(RunId));
     for (const FoundProfile &File : Files)
-      Scans.addTo(File.Path, &Child);
+      Scans.addTo(File.Path, Child);
+    // What a shell or a tool loses must not count among the program's leaks.
     for (const FoundProfile &File : Dropped)
-      Scans.addTo(File.Path);
-    Scans.noteUnreachedSizes();
+      if (Scans.hasCalled(File.Header))
+        Scans.addTo(File.Path, Child);
+    Scans.noteLeftovers();
+    if (Files.empty())
+      throw Failure(Program, "it wrote no profile to " + Pattern);
     report(Files, Options);
     if (GoesOn)
       printNote(LeftRunning +

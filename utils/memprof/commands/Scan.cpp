@@ -2,10 +2,10 @@
 
 #include "commands/Commands.h"
 #include "file/Output.h"
+#include "moments/LiveCapture.h"
 #include "printing/Printer.h"
 #include "scan/Scanner.h"
 #include "target/CoreTarget.h"
-#include "target/LiveTarget.h"
 #include "target/Refusal.h"
 #include "text/Note.h"
 #include "text/Units.h"
@@ -30,7 +30,7 @@ Capture captureLive(uint32_t Pid, const ScanOptions &Options) {
   // Job control would hold the process for as long as it holds the tool.
   std::signal(SIGTSTP, SIG_IGN);
   std::signal(SIGTTOU, SIG_IGN);
-  Capture Taken = captureProcess(stopProcess(Pid), Options.ProfilePath);
+  Capture Taken = captureRunning(Pid, Options.ProfilePath);
   std::signal(SIGTSTP, SIG_DFL);
   return Taken;
 }

@@ -4,7 +4,6 @@
 
 #include "model/ProfileBuilder.h"
 #include "scan/Scanner.h"
-#include "text/Failure.h"
 #include "text/Progress.h"
 #include "text/Units.h"
 
@@ -15,12 +14,13 @@ Profile scanOrSayWhyNot(Capture Taken, const std::string &Name) {
   const RunInfo Run = Taken.Snapshot.Run;
   try {
     return scanCapture(std::move(Taken), Name);
-  } catch (const Failure &Problem) {
-    return failedScan(Run.key(), Name, Run.DurationMicros, Problem.what());
   } catch (const std::bad_alloc &) {
     return failedScan(Run.key(), Name, Run.DurationMicros,
                       "memprof ran out of memory; give it more, or scan a "
                       "smaller heap with --scan SIZE");
+  } catch (const std::exception &Problem) {
+    // This must not cost the program's exit status.
+    return failedScan(Run.key(), Name, Run.DurationMicros, Problem.what());
   }
 }
 
@@ -53,13 +53,17 @@ Analyst::Analyst(std::function<void()> Wake)
 Analyst::~Analyst() {
   using namespace std::chrono_literals;
   Progress Meter;
+  const auto Start = std::chrono::steady_clock::now();
   std::unique_lock Lock(Guard);
   IsClosing = true;
   Changed.notify_all();
   while (!Changed.wait_for(Lock, 100ms, [&] { return UnfinishedCount == 0; }))
     if (Meter.isDue())
-      Meter.show("finishing " + formatCount(UnfinishedCount, "scan") + " of " +
-                 formatBytes(UnfinishedBytes));
+      Meter.show(
+          "finishing " + formatCount(UnfinishedCount, "scan") + " of " +
+          formatBytes(UnfinishedBytes) + ", " +
+          std::to_string((std::chrono::steady_clock::now() - Start) / 1s) +
+          " s so far");
   Lock.unlock();
   Worker.join();
 }

@@ -198,12 +198,13 @@ bool Clerk::serveNext(const std::function<void(const ScanRequest &)> &Serve) {
     if (Request.Process != 0)
       Serve(Request);
     Request.Answer(Request.Process != 0 ? 0 : ESRCH);
-    if (std::ranges::none_of(Shared->Tickets, [](desk::Ticket &Each) {
-          return sharedWord(Each.State) == desk::Free;
-        }))
-      freeAbandonedTickets();
     return true;
   }
+  // A process that finds no ticket rings all the same.
+  if (std::ranges::none_of(Shared->Tickets, [](desk::Ticket &Each) {
+        return sharedWord(Each.State) == desk::Free;
+      }))
+    freeAbandonedTickets();
   return false;
 }
 

@@ -5,8 +5,8 @@
 #include "file/Reader.h"
 #include "model/Scans.h"
 #include "model/Translation.h"
-#include "moments/Asker.h"
 #include "moments/Filing.h"
+#include "moments/LiveCapture.h"
 #include "text/Failure.h"
 #include "text/Note.h"
 #include "text/Units.h"
@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <csignal>
 #include <fstream>
+#include <ranges>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -47,6 +48,10 @@ std::function<void()> wakerOfThisThread() {
 
 bool isOfPeak(const desk::Request &Request) {
   return Request.At == Moment::Peak || Request.At == Moment::Growth;
+}
+
+ProcessKey keyOf(const format::Header &Header) {
+  return {Header.StartUnixMicros, Header.RunId, Header.Pid};
 }
 
 } // namespace
@@ -131,6 +136,8 @@ void RunScans::answer(const ScanRequest &Request) {
   const ProcessKey Key = {Request.StartUnixMicros, RunId, Request.Pid};
   Process &Asker = Processes[Key];
   Asker.Id = Request.Process;
+  Asker.HasCalled |= Request.At == Moment::Call;
+  Asker.NeedsProfile = Request.IsRebuilt != 0;
   const std::optional<std::string> Name = nameOfNew(Request, Asker);
   if (!Name || !admit(Request, Asker))
     return;
@@ -155,10 +162,10 @@ void RunScans::answer(const ScanRequest &Request) {
                     [this, &Asker](const Profile &P) { keep(Asker, P); });
     }
     return;
-  } catch (const Failure &Problem) {
-    Reason = Problem.what();
   } catch (const std::bad_alloc &) {
     Reason = "memprof ran out of memory for a copy of the heap; give it more";
+  } catch (const std::exception &Problem) {
+    Reason = Problem.what();
   }
   Request.Answer(EIO);
   Profile Failed =
@@ -209,8 +216,7 @@ std::string RunScans::whyMissing(const Process &Of, const RunInfo &Run,
     return WhyNoDesk;
   if (Of.WasPassedOver)
     return "only the first few processes that were not rebuilt are scanned; "
-           "build it with "
-           "memprof-cc or memprof-c++, or run it by itself";
+           "build it with memprof-cc or memprof-c++, or run it by itself";
   if (First.Signal != 0 && static_cast<int>(Run.Pid) == First.Pid)
     return "the process was killed by signal " + std::to_string(First.Signal) +
            "; let it exit, or use --scan peak, --scan SIZE or `memprof scan`";
@@ -221,15 +227,14 @@ std::string RunScans::whyMissing(const Process &Of, const RunInfo &Run,
          "container, or pass --wait if it outlives the program";
 }
 
-void RunScans::addScans(const std::string &Path, const ChildOutcome *First) {
+void RunScans::addScans(const std::string &Path, const ChildOutcome &First) {
   std::optional<OpenProfile> Own = openProfile(Path);
   if (!Own)
     return;
-  const ProcessKey Key = {Own->Header.StartUnixMicros, Own->Header.RunId,
-                          Own->Header.Pid};
+  const ProcessKey Key = keyOf(Own->Header);
   Process &Of = Processes[Key];
-  const bool HasAny = Of.Peak || !Of.Scans.profile().Scans.empty();
-  if (!HasAny && !(First && (Plan.AtExit || Plan.AtPeak)))
+  Of.NeedsProfile = false;
+  if (!Of.hasScans() && !Plan.AtExit && !Plan.AtPeak)
     return;
   const bool GoesOn = isStillWritten(*Own, Of.Id);
   const Profile Recorded = readProfile(*Own->File);
@@ -244,10 +249,10 @@ void RunScans::addScans(const std::string &Path, const ChildOutcome *First) {
     keep(Of, *Of.Peak);
   }
   const auto Expect = [&](const char *Name) {
-    if (!First || GoesOn ||
+    if (GoesOn ||
         std::ranges::count(Of.Scans.profile().Scans, Name, &Scan::Name) != 0)
       return;
-    if (const std::string Reason = whyMissing(Of, Recorded.Run, *First);
+    if (const std::string Reason = whyMissing(Of, Recorded.Run, First);
         !Reason.empty())
       keep(Of, failedScan(Key, Name, Recorded.Run.DurationMicros, Reason));
   };
@@ -269,7 +274,7 @@ void RunScans::addScans(const std::string &Path, const ChildOutcome *First) {
     replaceProfile(*Own, withScans(Recorded, Scanned));
 }
 
-void RunScans::addTo(const std::string &Path, const ChildOutcome *First) {
+void RunScans::addTo(const std::string &Path, const ChildOutcome &First) {
   try {
     addScans(Path, First);
   } catch (const Failure &Problem) {
@@ -277,7 +282,18 @@ void RunScans::addTo(const std::string &Path, const ChildOutcome *First) {
   }
 }
 
-void RunScans::noteUnreachedSizes() const {
+bool RunScans::hasCalled(const format::Header &Of) const {
+  const auto Found = Processes.find(keyOf(Of));
+  return Found != Processes.end() && Found->second.HasCalled;
+}
+
+void RunScans::noteLeftovers() const {
+  if (const auto Count = std::ranges::count_if(
+          Processes | std::views::values,
+          [](const Process &Of) { return Of.NeedsProfile && Of.hasScans(); }))
+    printNote("dropped the scans in " + formatCount(Count, "profile") +
+              " that the run moved or removed; pass -o with a path that the "
+              "program leaves alone");
   for (const auto &[Bytes, Name] : Plan.Sizes)
     if (!SizesPassed.contains(Bytes))
       printNote("there is no scan at " + Name + ": " +

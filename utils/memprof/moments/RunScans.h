@@ -1,7 +1,7 @@
 //===- RunScans.h - The scans of one `memprof run` --------------*- C++ -*-===//
 //
 //   request ─▶ capture ─▶ the process goes on ─▶ analysis ─▶ its profile
-//   Clerk      Asker                             Analyst     Filing, at the end
+//   Clerk      LiveCapture                       Analyst     Filing, at the end
 //
 // A capture near the peak waits, since a later one is likely to replace it.
 //
@@ -14,6 +14,8 @@
 #include "moments/Analyst.h"
 #include "moments/Clerk.h"
 #include "process/Child.h"
+
+#include "memprof/profile_format.h"
 
 #include <set>
 
@@ -31,16 +33,22 @@ public:
   /// Takes no more requests, and finishes the scans.
   void close();
 
-  /// Adds its process's scans to a profile, or a note says why not. Given how
-  /// the run's first process ended, it also accounts for those that are
-  /// missing.
-  void addTo(const std::string &Path, const ChildOutcome *First = nullptr);
-  void noteUnreachedSizes() const;
+  /// Adds its process's scans to a profile, and accounts for those that are
+  /// missing, or a note says why not. `First` is how the run's first process
+  /// ended.
+  void addTo(const std::string &Path, const ChildOutcome &First);
+  /// Of scans that are in no profile, once all have been added.
+  void noteLeftovers() const;
+  /// Whether the process of that profile called `memprof_scan`.
+  bool hasCalled(const format::Header &Of) const;
 
 private:
   struct Process {
-    uint32_t Id = 0; ///< As we know it.
-    bool WasPassedOver = false, WasAdmitted = false;
+    bool hasScans() const { return Peak || !Scans.profile().Scans.empty(); }
+
+    uint32_t Id = 0;           ///< As we know it.
+    bool NeedsProfile = false; ///< It was rebuilt, and its file is yet unseen.
+    bool WasPassedOver = false, WasAdmitted = false, HasCalled = false;
     std::set<uint64_t> SizesPassed;
     /// The heap's live bytes in the last capture for the peak, and its moment.
     uint64_t PeakBytes = 0;
@@ -66,7 +74,7 @@ private:
   void keep(Process &Of, const Profile &Scanned);
   std::string whyMissing(const Process &Of, const RunInfo &Run,
                          const ChildOutcome &First) const;
-  void addScans(const std::string &Path, const ChildOutcome *First);
+  void addScans(const std::string &Path, const ChildOutcome &First);
 
   const ScanPlan Plan;
   const uint64_t RunId;

@@ -7,7 +7,6 @@
 #include "target/PageCopy.h"
 #include "target/Ranges.h"
 #include "target/Refusal.h"
-#include "target/Registers.h"
 #include "target/Tracer.h"
 #include "target/Waits.h"
 #include "text/Units.h"
@@ -16,17 +15,13 @@
 
 #include <map>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace mprof {
 namespace {
 
-/// Where glibc keeps the thread's list of robust mutexes, or 0.
-uint64_t robustListOf(uint32_t Thread) {
-  uint64_t Head = 0, Bytes = 0;
-  return syscall(SYS_get_robust_list, Thread, &Head, &Bytes) == 0 ? Head : 0;
-}
+/// A database may map more than the machine could copy.
+constexpr uint64_t MaxFileBytes = 1 << 30;
 
 class LiveTarget : public Target {
 public:
@@ -34,7 +29,14 @@ public:
       : Pid(Pid), Stop(std::move(Stop)), Threads(this->Stop->threads()),
         Memory(Threads.front().Id) {}
   /// For a process that waits for us, and that we cannot stop.
-  LiveTarget(uint32_t Pid, std::span<const uint32_t> Ids, const Refusal &Why);
+  LiveTarget(uint32_t Pid, std::span<const uint32_t> Ids,
+             uint64_t WaiterPointer, const Refusal &Why);
+  LiveTarget(const LiveTarget &) = delete;
+  LiveTarget &operator=(const LiveTarget &) = delete;
+  ~LiveTarget() override {
+    if (EndWait)
+      EndWait();
+  }
 
   uint32_t pid() const override { return Pid; }
   uint64_t pageBytes() const override { return Memory.PageBytes; }
@@ -51,6 +53,8 @@ public:
     return findFile(Area).value_or(Area.Name);
   }
 
+  std::function<void()> EndWait;
+
 private:
   /// By path. Null for one that cannot be opened.
   using OpenFiles = std::map<std::string, std::unique_ptr<InputFile>>;
@@ -60,7 +64,6 @@ private:
     return Memory.Pages[&Area - Memory.Areas.data()];
   }
   std::optional<std::string> findFile(const MemoryArea &Area) const;
-  uint64_t threadPointerOf(uint32_t Thread) const;
   void planUnmapped(const MemoryArea &Area, AddressRange Gap, OpenFiles &Files,
                     std::vector<PageSource> &Plan) const;
 
@@ -71,7 +74,7 @@ private:
 };
 
 LiveTarget::LiveTarget(uint32_t Pid, std::span<const uint32_t> Ids,
-                       const Refusal &Why)
+                       uint64_t WaiterPointer, const Refusal &Why)
     : Pid(Pid), Memory(Ids.front()) {
   using namespace std::chrono_literals;
   for (const uint32_t Id : Ids) {
@@ -84,7 +87,7 @@ LiveTarget::LiveTarget(uint32_t Pid, std::span<const uint32_t> Ids,
     if (Call)
       Threads.push_back({Id,
                          Call->StackPointer,
-                         threadPointerOf(Id),
+                         Ids.size() == 1 ? WaiterPointer : 0,
                          Call->ProgramCounter,
                          {Call->Arguments.begin(), Call->Arguments.end()}});
   }
@@ -93,26 +96,6 @@ LiveTarget::LiveTarget(uint32_t Pid, std::span<const uint32_t> Ids,
   if (Ids.size() > 1)
     Doubts.push_back(std::string("other threads ran during the scan; ") +
                      Why.what());
-  else if (Threads.front().ThreadPointer == 0)
-    Doubts.push_back(std::string("thread-local variables were not found; ") +
-                     Why.what());
-}
-
-/// The robust list is in the thread's descriptor, as far from the thread
-/// pointer as our own is if the two libcs agree. Zero if they do not seem to.
-uint64_t LiveTarget::threadPointerOf(uint32_t Thread) const {
-  const uint64_t Pointer =
-      robustListOf(Thread) - robustListOf(0) +
-      reinterpret_cast<uintptr_t>(__builtin_thread_pointer());
-  uint64_t First = 0;
-  if (!read(Pointer, {reinterpret_cast<char *>(&First), sizeof First}))
-    return 0;
-  // It points to itself on x86-64, and to the table of TLS blocks on AArch64.
-  const bool IsRight =
-      ThisProcessor == Processor::Amd64
-          ? First == Pointer
-          : !overlapping(Memory.Areas, {First, First + 1}).empty();
-  return IsRight ? Pointer : 0;
 }
 
 /// Prefers a path that will outlast the process.
@@ -157,7 +140,7 @@ void LiveTarget::planUnmapped(const MemoryArea &Area, AddressRange Gap,
 std::unique_ptr<MemoryImage>
 LiveTarget::keep(std::span<const AddressRange> Ranges) const {
   OpenFiles Files;
-  std::vector<PageSource> Plan;
+  std::vector<PageSource> Plan, Unmapped;
   for (const AddressRange &Wanted : wholePages(Ranges, pageBytes()))
     for (const MemoryArea &Area : overlapping(Memory.Areas, Wanted)) {
       if (pagesOf(Area).IsDevice)
@@ -165,14 +148,27 @@ LiveTarget::keep(std::span<const AddressRange> Ranges) const {
       AddressRange Rest = commonPart(Area, Wanted);
       for (const PageRun &Run : overlapping(pagesOf(Area).Runs, Rest)) {
         const AddressRange Part = commonPart(Run, Rest);
-        planUnmapped(Area, {Rest.Start, Part.Start}, Files, Plan);
+        planUnmapped(Area, {Rest.Start, Part.Start}, Files, Unmapped);
         const bool IsDirect = Run.Is == PageRun::Exclusive && Area.IsReadable;
         Plan.push_back(
             {Part, Memory.Contents.descriptor(), Part.Start, IsDirect});
         Rest.Start = Part.End;
       }
-      planUnmapped(Area, Rest, Files, Plan);
+      planUnmapped(Area, Rest, Files, Unmapped);
     }
+
+  uint64_t FileBytes = 0;
+  for (const PageSource &Source : Unmapped)
+    FileBytes += Source.size();
+  if (FileBytes <= MaxFileBytes)
+    std::ranges::inplace_merge(
+        Plan, Plan.insert(Plan.end(), Unmapped.begin(), Unmapped.end()), {},
+        &PageSource::Start);
+  else
+    Doubts.push_back(formatBytes(FileBytes) +
+                     " of files that it maps shared and writable are not in "
+                     "its memory, and are too much to search for pointers; map "
+                     "them read-only, or unmap them before the scan");
 
   CopiedPages Copy = copyPages(Plan, Memory.Thread);
   if (Copy.UnreadBytes != 0) {
@@ -197,23 +193,38 @@ LiveTarget::residentIn(AddressRange Range) const {
   return Resident;
 }
 
+std::unique_ptr<LiveTarget> readUnstopped(uint32_t Pid, uint64_t WaiterPointer,
+                                          const Refusal &Why) {
+  std::vector<uint32_t> Ids = listThreads(Pid);
+  std::erase_if(Ids, hasEnded);
+  if (Ids.empty())
+    throw Why;
+  try {
+    return std::make_unique<LiveTarget>(Pid, Ids, WaiterPointer, Why);
+  } catch (const Failure &) {
+    throw Why;
+  }
+}
+
 } // namespace
 
-std::unique_ptr<Target> stopProcess(uint32_t Pid, bool IsWaiting) {
+std::unique_ptr<Target> stopProcess(uint32_t Pid, const StopHooks &Hooks) {
   requireProcess(Pid);
+  std::unique_ptr<LiveTarget> Result;
   try {
-    return std::make_unique<LiveTarget>(Pid, std::make_unique<Tracer>(Pid));
+    auto Stop = std::make_unique<Tracer>(Pid);
+    Tracer &Holding = *Stop;
+    Result = std::make_unique<LiveTarget>(Pid, std::move(Stop));
+    if (Hooks.FindTransferCode)
+      Holding.finishCutTransfers(
+          [&] { return Hooks.FindTransferCode(*Result); });
   } catch (const Refusal &Why) {
-    std::vector<uint32_t> Ids = listThreads(Pid);
-    std::erase_if(Ids, hasEnded);
-    if (!IsWaiting || Ids.empty())
+    if (!Hooks.EndWait)
       throw;
-    try {
-      return std::make_unique<LiveTarget>(Pid, Ids, Why);
-    } catch (const Failure &) {
-      throw Why;
-    }
+    Result = readUnstopped(Pid, Hooks.WaiterPointer, Why);
   }
+  Result->EndWait = Hooks.EndWait;
+  return Result;
 }
 
 } // namespace mprof

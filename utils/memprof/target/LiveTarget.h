@@ -17,15 +17,25 @@
 
 #include "target/Target.h"
 
+#include <functional>
+
 namespace mprof {
+
+struct StopHooks {
+  /// Gives anchor::Anchor::AfterTransfer, if the stop has cut a transfer short.
+  std::function<uint64_t(const Target &)> FindTransferCode = {};
+  /// For a process with a thread that waits in a system call until this runs,
+  /// with its registers saved on its stack. It runs before the other threads go
+  /// on: at exit, they would do so among objects that have been destroyed. If
+  /// ptrace is refused, such a process is read as it is, with a Doubt if it has
+  /// other threads.
+  std::function<void()> EndWait = {};
+  uint64_t WaiterPointer = 0; ///< That thread's thread pointer.
+};
 
 /// Stops all threads of a process until the result is destroyed or the tool
 /// dies. Throws a Failure that names the cause and a cure.
-///
-/// `IsWaiting`: a thread of it waits in a system call until the caller lets it
-/// go on, with its registers saved on its stack. If ptrace is refused, the
-/// process is then read as it is, with a Doubt if it has other threads.
-std::unique_ptr<Target> stopProcess(uint32_t Pid, bool IsWaiting = false);
+std::unique_ptr<Target> stopProcess(uint32_t Pid, const StopHooks &Hooks = {});
 
 } // namespace mprof
 

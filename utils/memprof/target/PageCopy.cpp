@@ -20,7 +20,11 @@ namespace mprof {
 namespace {
 
 struct CopiedImage : MemoryImage {
-  explicit CopiedImage(uint64_t Bytes) : Buffer(Bytes, availableMemory()) {}
+  /// Asking for room would take longer than a copy this small.
+  static constexpr uint64_t SmallBytes = 8 << 20;
+
+  explicit CopiedImage(uint64_t Bytes)
+      : Buffer(Bytes, Bytes <= SmallBytes ? UINT64_MAX : availableMemory()) {}
 
   CopyBuffer Buffer;
 };

@@ -10,6 +10,7 @@
 #include "process/ProcessTable.h"
 #include "target/Refusal.h"
 #include "target/Registers.h"
+#include "target/Transfers.h"
 #include "target/Waits.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -151,7 +152,10 @@ void Seizure::giveUpOn(uint32_t Id) const {
 }
 
 std::vector<StoppedThread> Seizure::stopAll() {
-  const auto Start = Clock::now();
+  // Many busy threads take long, so the time runs from the last one that
+  // stopped.
+  Clock::time_point Start = Clock::now();
+  size_t MostStopped = 0;
   // Stopped threads start no others, so it is done once a list that was made
   // after all had stopped is complete and has nothing new.
   for (std::vector<uint32_t> Settled;;) {
@@ -176,6 +180,10 @@ std::vector<StoppedThread> Seizure::stopAll() {
       return Threads;
     }
     Settled = Running == 0 ? Ids : std::vector<uint32_t>();
+    if (Stopped.size() > MostStopped) {
+      MostStopped = Stopped.size();
+      Start = Clock::now();
+    }
     const auto Waited = Clock::now() - Start;
     if (Waited > TimeToStop && (Running != 0 || Waited > 2 * TimeToStop))
       giveUpOn(Running != 0 ? Running : Pid);
@@ -208,46 +216,51 @@ private:
   sigset_t Before;
 };
 
-using StopPromise = std::promise<std::vector<StoppedThread>>;
-
-void holdThreads(uint32_t Pid, StopPromise Stopped,
-                 const std::future<void> &Released) {
-  try {
-    Seizure Held(Pid);
-    Stopped.set_value(Held.stopAll());
-    Released.wait();
-  } catch (...) {
-    Stopped.set_exception(std::current_exception());
-  }
-}
-
 } // namespace
+
+void Tracer::hold(uint32_t Pid, std::promise<void> Stopped) {
+  Seizure Held(Pid);
+  try {
+    Threads = Held.stopAll();
+    for (const StoppedThread &Thread : Threads)
+      if (hasCutTransfer(Thread.Id))
+        InTransfers.push_back(Thread.Id);
+  } catch (...) {
+    return Stopped.set_exception(std::current_exception());
+  }
+  std::future<uint64_t> Found = TransferCode.get_future();
+  const std::future<void> Released = Release.get_future();
+  Stopped.set_value();
+  if (const uint64_t Code = Found.get())
+    for (const uint32_t Id : InTransfers)
+      finishCutTransfer(Id, Code);
+  Released.wait();
+}
 
 Tracer::Tracer(uint32_t Pid) {
   const SignalsHeldBack Quiet;
-  StopPromise Stopped;
-  auto Result = Stopped.get_future();
+  std::promise<void> Stopped;
+  std::future<void> Result = Stopped.get_future();
   try {
-    Holder =
-        std::thread(holdThreads, Pid, std::move(Stopped), Release.get_future());
+    Holder = std::jthread(&Tracer::hold, this, Pid, std::move(Stopped));
   } catch (const std::system_error &Error) {
     throw Failure("cannot start a thread to stop " + nameProcess(Pid),
                   Error.code().value());
   }
-  try {
-    while (Result.wait_for(100ms) != std::future_status::ready)
-      reapEndedThreads(Pid);
-    Threads = Result.get();
-  } catch (...) {
-    Release.set_value();
-    Holder.join();
-    throw;
-  }
+  while (Result.wait_for(100ms) != std::future_status::ready)
+    reapEndedThreads(Pid);
+  Result.get();
 }
 
 Tracer::~Tracer() {
+  if (!HasTransferCode)
+    TransferCode.set_value(0);
   Release.set_value();
-  Holder.join();
+}
+
+void Tracer::finishCutTransfers(const std::function<uint64_t()> &FindCode) {
+  TransferCode.set_value(InTransfers.empty() ? 0 : FindCode());
+  HasTransferCode = true;
 }
 
 } // namespace mprof

@@ -10,6 +10,7 @@
 
 #include "target/Target.h"
 
+#include <functional>
 #include <future>
 #include <thread>
 
@@ -26,10 +27,19 @@ public:
   /// At least one. The main thread is the first, unless it has ended.
   const std::vector<StoppedThread> &threads() const { return Threads; }
 
+  /// See Transfers.h. Call it once. `FindCode` runs only if there is any.
+  void finishCutTransfers(const std::function<uint64_t()> &FindCode);
+
 private:
+  void hold(uint32_t Pid, std::promise<void> Stopped);
+
   std::vector<StoppedThread> Threads;
+  std::vector<uint32_t> InTransfers;
+  /// What the holder is told next: where they go on, and then to let go.
+  std::promise<uint64_t> TransferCode;
+  bool HasTransferCode = false;
   std::promise<void> Release;
-  std::thread Holder;
+  std::jthread Holder;
 };
 
 } // namespace mprof

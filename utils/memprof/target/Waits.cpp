@@ -79,8 +79,7 @@ void WaitRestarter::restart() const {
 #else
   if (Now.rax != Interrupted || !isRepeatableWait(Now.orig_rax))
     return;
-  // The kernel's ERESTARTNOHAND: it is EINTR again if a handler does run.
-  Now.rax = static_cast<uint64_t>(-514);
+  Now.rax = RestartUnlessHandled;
 #endif
   ptrace(PTRACE_SETREGSET, Thread, long{NT_PRSTATUS}, &Set);
 }

@@ -9,6 +9,10 @@
 
 namespace mprof {
 
+/// The kernel's ERESTARTNOHAND, as a call's result. It is EINTR if a signal's
+/// handler runs, and otherwise the call is made again.
+inline constexpr auto RestartUnlessHandled = static_cast<uint64_t>(-514);
+
 /// What /proc says of a thread that sleeps in a system call.
 struct WaitingCall {
   uint64_t Number = 0;

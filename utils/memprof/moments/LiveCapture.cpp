@@ -1,7 +1,8 @@
-//===- Asker.cpp - Captures a process that waits for it -------------------===//
+//===- LiveCapture.cpp - Captures a process that runs or waits ------------===//
 
-#include "moments/Asker.h"
+#include "moments/LiveCapture.h"
 
+#include "capture/RuntimeView.h"
 #include "target/LiveTarget.h"
 #include "text/Failure.h"
 
@@ -13,49 +14,9 @@ namespace {
 /// More than the runtime's frames, and a red zone, ever take.
 constexpr uint64_t MaxWaitingBytes = 16 << 10;
 
-/// Ends the asker's wait before its other threads go on. At exit, they would
-/// run on among objects that have been destroyed.
-class WaitingTarget : public Target {
-public:
-  WaitingTarget(std::unique_ptr<Target> Stopped, const ScanRequest &Request)
-      : Inner(std::move(Stopped)), Request(Request) {
-    Doubts = Inner->Doubts;
-  }
-  WaitingTarget(const WaitingTarget &) = delete;
-  WaitingTarget &operator=(const WaitingTarget &) = delete;
-  ~WaitingTarget() override {
-    Request.Answer(std::uncaught_exceptions() != 0 ? EIO : 0);
-  }
-
-  uint32_t pid() const override { return Inner->pid(); }
-  uint64_t pageBytes() const override { return Inner->pageBytes(); }
-  const std::vector<MemoryArea> &areas() const override {
-    return Inner->areas();
-  }
-  const std::vector<StoppedThread> &threads() const override {
-    return Inner->threads();
-  }
-  bool read(uint64_t Address, std::span<char> Into) const override {
-    return Inner->read(Address, Into);
-  }
-  std::unique_ptr<MemoryImage>
-  keep(std::span<const AddressRange> Ranges) const override {
-    std::unique_ptr<MemoryImage> Image = Inner->keep(Ranges);
-    Doubts = Inner->Doubts;
-    return Image;
-  }
-  std::optional<std::vector<AddressRange>>
-  residentIn(AddressRange Range) const override {
-    return Inner->residentIn(Range);
-  }
-  std::string pathOf(const MemoryArea &Area) const override {
-    return Inner->pathOf(Area);
-  }
-
-private:
-  const std::unique_ptr<Target> Inner;
-  const ScanRequest &Request;
-};
+uint64_t findTransferCode(const Target &In) {
+  return findRuntime(In).Anchor.AfterTransfer;
+}
 
 void cutFromStacks(std::vector<RootRange> &Roots, AddressRange Dead) {
   std::vector<RootRange> Left;
@@ -89,9 +50,16 @@ void forgetDeadWords(Capture &From, const StoppedThread &Asker,
 
 } // namespace
 
+Capture captureRunning(uint32_t Pid, const std::string &ProfilePath) {
+  return captureProcess(stopProcess(Pid, {findTransferCode}), ProfilePath);
+}
+
 Capture captureAsker(const ScanRequest &Request) {
-  std::unique_ptr<Target> Stopped =
-      stopProcess(Request.Process, /*IsWaiting=*/true);
+  const auto EndWait = [&] {
+    Request.Answer(std::uncaught_exceptions() != 0 ? EIO : 0);
+  };
+  std::unique_ptr<Target> Stopped = stopProcess(
+      Request.Process, {findTransferCode, EndWait, Request.ThreadPointer});
   const std::vector<StoppedThread> &Threads = Stopped->threads();
   const auto Found = std::ranges::find_if(Threads, [&](const StoppedThread &T) {
     return Request.Dead.Ranges[0].End - T.StackPointer < MaxWaitingBytes &&
@@ -104,8 +72,10 @@ Capture captureAsker(const ScanRequest &Request) {
     throw Failure("its threads' registers are not the program's, as under "
                   "valgrind or qemu; run it without the emulator");
 
-  Capture Taken = captureProcess(
-      std::make_unique<WaitingTarget>(std::move(Stopped), Request));
+  Capture Taken = captureProcess(std::move(Stopped));
+  if (Taken.Snapshot.Run.StartUnixMicros != Request.StartUnixMicros)
+    throw Failure("it has a second MemProf runtime, beside the static one that "
+                  "it is linked with; pass --no-preload");
   if (Asker)
     forgetDeadWords(Taken, *Asker, Request.Dead);
   return Taken;
