@@ -12,6 +12,7 @@
 // RUN: heap='sum(j["memory"]["parts"][part] for part in ("live", "rounding", "pinned", "free"))'
 // RUN: saved=$(($(figure none "$heap") - $(figure apart "$heap")))
 // RUN: test $saved -gt $((said * 9 / 10)) && test $saved -lt $((said * 11 / 10))
+// RUN: figure none 'j["max_rss_bytes"] >= j["memory"]["rss"]' | grep True
 //
 // Under sampling, what is not known is not given as zero.
 // RUN: %memprof run --sample 4k --report report -o sampled.mprof -- ./app none

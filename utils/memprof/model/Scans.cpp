@@ -59,6 +59,10 @@ Profile withScans(const Profile &Own, const Profile &Scanned) {
     Both.addScan(Translate(S));
 
   Profile P = Both.finish();
+  // The kernel's own record of the most lags behind the pages that it counts.
+  for (const Scan &S : Scanned.Scans)
+    if (uint64_t &Most = P.Run.System.MaxRss; S.Memory && Most != 0)
+      Most = std::max(Most, S.Memory->Rss);
   // A rival may have cancelled a layout since the scan.
   for (TypeId Id = 0; Id < Own.Types.size(); ++Id)
     if (Own.Types[Id].Fields.empty())

@@ -48,7 +48,7 @@ function setUpResidentSet() {
   const figures = (label) => [heading("number", label), heading("number narrow", "Share")];
   partTable.tHead.append(html("tr", {}, heading("", "Part"), ...figures("Resident"), heading("", "What it is")));
   pinTable.tHead.append(
-    html("tr", {}, heading("", "Types that pin pages"), ...figures("Pinned"), heading("number", "Live")),
+    html("tr", {}, heading("", "Pinned by"), ...figures("Pinned"), heading("number", "Live")),
   );
 
   function totalOf({ memory, processes }) {
