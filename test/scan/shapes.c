@@ -38,33 +38,67 @@
 OPAQUE void *grab(size_t bytes) { return calloc(1, bytes); }
 volatile size_t one = 1;
 // A block without a type.
-#define RAW(bytes) grab(one * (bytes))
+#define RAW(bytes) grab(one *(bytes))
 void fillNamesakes(void);
 
-typedef struct { void *inTypedef; } Named;
-struct Pair { void *first, *second; };
-struct Flexible { long count; struct Pair pairs[]; };
-struct Trailing { long count; void *items[1]; };
-struct __attribute__((packed)) Packed { char tag; void *odd; };
-struct Hidden { long id; void *inside; };
+typedef struct {
+  void *inTypedef;
+} Named;
+struct Pair {
+  void *first, *second;
+};
+struct Flexible {
+  long count;
+  struct Pair pairs[];
+};
+struct Trailing {
+  long count;
+  void *items[1];
+};
+struct __attribute__((packed)) Packed {
+  char tag;
+  void *odd;
+};
+struct Hidden {
+  long id;
+  void *inside;
+};
 
 struct Roots {
   // HELD: path=roots>Roots::named>Named::inTypedef bytes=11
   Named named;
   // HELD: path=roots>Roots::anonymous bytes=12
-  struct { long number; void *anonymous; };
+  struct {
+    long number;
+    void *anonymous;
+  };
   // HELD: path=roots>Roots::only bytes=13
-  union { long integer; void *only; };
+  union {
+    long integer;
+    void *only;
+  };
   // HELD: path=roots>Roots::text|pair bytes=14
-  union { char *text; struct Pair *pair; };
+  union {
+    char *text;
+    struct Pair *pair;
+  };
   // HELD: path=roots>Roots::a|b|c bytes=34
-  union { void *a, *b, *c; };
+  union {
+    void *a, *b, *c;
+  };
   // HELD: path=roots>Roots::d|e|f|... bytes=35
-  union { void *d, *e, *f, *g, *h; };
+  union {
+    void *d, *e, *f, *g, *h;
+  };
   // HELD: path=roots>Roots::either bytes=15
-  union { char *text; struct Pair pair; } either;
+  union {
+    char *text;
+    struct Pair pair;
+  } either;
   // HELD: path=roots>Roots::unnamed>Roots::unnamed::member bytes=17
-  struct { void *member; } unnamed;
+  struct {
+    void *member;
+  } unnamed;
   // HELD: path=roots>Roots::flexible>Flexible::pairs>Pair::second bytes=18
   struct Flexible *flexible;
   // HELD: path=roots>Roots::trailing>Trailing::items bytes=19
@@ -90,7 +124,10 @@ struct Pair neverUsed;
 
 // The other file has a `head` and a `struct node` of the same size.
 // HELD: path=head>node::mine bytes=27
-struct node { void *mine; long number; };
+struct node {
+  void *mine;
+  long number;
+};
 static struct node *volatile head;
 
 OPAQUE struct Pair *cache(void) {
@@ -134,6 +171,7 @@ int main(void) {
   head->mine = RAW(27);
   cache()->first = RAW(28);
   fillNamesakes();
-  __asm__ volatile("" ::"r"(&roots), "r"(pairs), "r"(&perThread), "r"(cache()) : "memory");
+  __asm__ volatile("" ::"r"(&roots), "r"(pairs), "r"(&perThread), "r"(cache())
+                   : "memory");
   // HELD: state=lost,indirect calls=0
 }

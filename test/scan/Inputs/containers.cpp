@@ -20,24 +20,49 @@
 #include <variant>
 #include <vector>
 
-struct Leaf { long value; };
+struct Leaf {
+  long value;
+};
 using Owned = std::unique_ptr<Leaf>;
 Leaf *observers[2000];
 int observed;
 
 Owned leaf() { return Owned(observers[observed++] = new Leaf); }
 
-struct Item { Owned leaf = ::leaf(); };
-struct Shared { Item item; };
-struct Left : virtual Shared { long left; };
-struct Right : virtual Shared { virtual ~Right() = default; Owned right = leaf(); };
+struct Item {
+  Owned leaf = ::leaf();
+};
+struct Shared {
+  Item item;
+};
+struct Left : virtual Shared {
+  long left;
+};
+struct Right : virtual Shared {
+  virtual ~Right() = default;
+  Owned right = leaf();
+};
 struct Diamond : Left, Right {};
-template <class T> struct Box { T content; };
-struct Closer { const char *name; void operator()(Leaf *l) const { delete l; } };
-struct Borrowed { long value; };
-struct Kept { long value; };
-struct Big { Kept *kept; long padding[8]; };
-struct Stale { long value; };
+template <class T> struct Box {
+  T content;
+};
+struct Closer {
+  const char *name;
+  void operator()(Leaf *l) const { delete l; }
+};
+struct Borrowed {
+  long value;
+};
+struct Kept {
+  long value;
+};
+struct Big {
+  Kept *kept;
+  long padding[8];
+};
+struct Stale {
+  long value;
+};
 
 struct All {
   // HELD: scan=s type=Leaf path=all>All::vector>Item::leaf calls=3
@@ -75,7 +100,8 @@ struct All {
   // HELD: scan=s type=Leaf path=all>All::grid>Item::leaf calls=6
   Item grid[2][3];
   // HELD: scan=s type=Leaf path=all>All::tuple calls=2
-  std::tuple<Owned, int, std::pair<char, Owned>> tuple{leaf(), 1, std::pair('c', leaf())};
+  std::tuple<Owned, int, std::pair<char, Owned>> tuple{leaf(), 1,
+                                                       std::pair('c', leaf())};
   // HELD: scan=s type=Leaf path=all>All::present>Item::leaf calls=1
   std::optional<Item> present{std::in_place};
   // HELD: scan=s through=Box<Item*>::content calls=0
@@ -112,7 +138,9 @@ struct All {
 
 namespace app {
 // HELD: scan=s type=Leaf path=app::Registry::items>Item::leaf calls=1
-struct Registry { static inline Item items; };
+struct Registry {
+  static inline Item items;
+};
 // HELD: scan=s type=Leaf root=perType<int> member=Item::leaf calls=1
 template <class T> Item perType;
 // HELD: scan=s type=char path=app::tagged calls=1
@@ -132,7 +160,8 @@ template <class T> Item &instanceFor() {
   all.vector.reserve(10);
   all.vector.resize(3);
   all.promise.set_value({});
-  for (int i = 0; i < 3; ++i) all.list.push_back(leaf());
+  for (int i = 0; i < 3; ++i)
+    all.list.push_back(leaf());
   for (int i = 0; i < 9; ++i) {
     all.map[i];
     all.hash[i];

@@ -17,12 +17,15 @@ template <class T> struct Reusing {
   Reusing() = default;
   template <class U> Reusing(Reusing<U>) {}
   T *allocate(size_t count) {
-    if (sizeof(T) == 1 && spares) return static_cast<T *>(std::exchange(spare[--spares], nullptr));
+    if (sizeof(T) == 1 && spares)
+      return static_cast<T *>(std::exchange(spare[--spares], nullptr));
     return std::allocator<T>().allocate(count);
   }
   void deallocate(T *block, size_t count) {
-    if (sizeof(T) == 1) spare[spares++] = block;
-    else std::allocator<T>().deallocate(block, count);
+    if (sizeof(T) == 1)
+      spare[spares++] = block;
+    else
+      std::allocator<T>().deallocate(block, count);
   }
   bool operator==(const Reusing &) const = default;
   static inline void *spare[512];
@@ -30,21 +33,33 @@ template <class T> struct Reusing {
 };
 
 // The chunks that one queue gave up, at either end, are now the other's.
-struct Queues { std::deque<char, Reusing<char>> drained; } queues;
-struct Far { struct Farther { std::deque<char, Reusing<char>> filled; } *farther = new Farther; } far;
+struct Queues {
+  std::deque<char, Reusing<char>> drained;
+} queues;
+struct Far {
+  struct Farther {
+    std::deque<char, Reusing<char>> filled;
+  } *farther = new Farther;
+} far;
 // HELD: scan=s type=char path=queues>Queues::drained calls>=1 calls<=3
 // HELD: scan=s type=char member=Far::Farther::filled bytes>=40000
 // HELD: scan=s type=char shared=yes calls=0
 
 // What an expired object held last is now another's.
-struct Text { long words[5]; };
-struct Vanished { Text *text; };
+struct Text {
+  long words[5];
+};
+struct Vanished {
+  Text *text;
+};
 std::weak_ptr<Vanished> expired;
 // HELD: scan=s type=Text path=living>Vanished::text shared=no calls=1
 std::shared_ptr<Vanished> living;
 
 // A pointer with a count is no string, though the block's type says so.
-struct Element { long value; };
+struct Element {
+  long value;
+};
 // HELD: scan=s type=Element state=reachable calls=8
 std::string *mistaken;
 
@@ -56,25 +71,43 @@ template <class T> struct AtArenasStart {
   bool operator==(const AtArenasStart &) const = default;
 };
 // HELD: scan=s path=inArena bytes=2048 unused_bytes=0
-std::basic_string<char, std::char_traits<char>, AtArenasStart<char>> inArena(100, 'a');
+std::basic_string<char, std::char_traits<char>, AtArenasStart<char>>
+    inArena(100, 'a');
 
 // A container that points into itself is no cycle, but an object that owns itself is.
-struct Empty { std::list<int> list; };
-struct Small { std::function<void()> call = [] {}; };
-struct Selfish { std::unique_ptr<Selfish> self; };
+struct Empty {
+  std::list<int> list;
+};
+struct Small {
+  std::function<void()> call = [] {};
+};
+struct Selfish {
+  std::unique_ptr<Selfish> self;
+};
 // HELD: scan=s state=lost calls=3
 // CYCLE: scan=s count=1
 // CYCLE: scan=s members=Selfish::self count=1
 
 // A word that may be a pointer has its member's name, and the weakest claim.
-struct Seen { long value; };
-struct Observed { long value; };
-struct Inline { std::function<void()> call; std::any any; uintptr_t tagged[2]; };
+struct Seen {
+  long value;
+};
+struct Observed {
+  long value;
+};
+struct Inline {
+  std::function<void()> call;
+  std::any any;
+  uintptr_t tagged[2];
+};
 // HELD: scan=s type=Seen path=words>Words::inner>Inline::call calls=2
 // HELD: scan=s type=Seen path=words>Words::inner>Inline::any calls=1
 // HELD: scan=s type=Seen path=words>Words::inner>Inline::tagged calls=1
 // HELD: scan=s type=Observed path=words>Words::pointer shared=no calls=1
-struct Words { Inline inner; Observed *pointer; } words;
+struct Words {
+  Inline inner;
+  Observed *pointer;
+} words;
 
 void keep(const void *pointer) { asm volatile("" ::"r"(pointer) : "memory"); }
 
@@ -95,7 +128,8 @@ void keep(const void *pointer) { asm volatile("" ::"r"(pointer) : "memory"); }
 
   mistaken = std::allocator<std::string>().allocate(1);
   auto **items = new Element *[8];
-  for (int i = 0; i < 8; ++i) items[i] = new Element;
+  for (int i = 0; i < 8; ++i)
+    items[i] = new Element;
 #ifdef _LIBCPP_VERSION
   const uintptr_t span[] = {9, 8, reinterpret_cast<uintptr_t>(items)};
 #else
