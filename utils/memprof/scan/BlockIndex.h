@@ -21,19 +21,20 @@ public:
   /// The last block that starts at or before `Address`. NoNode if there is
   /// none, and perhaps also if that block ends before `Address`.
   NodeId lastFrom(uint64_t Address) {
-    if (!Recent->contains(Address)) {
-      const auto After =
-          std::ranges::upper_bound(Clusters, Address, {}, &Cluster::Start);
-      if (!After[-1].contains(Address))
-        return NoNode;
-      Recent = &After[-1];
-    }
-    const NodeId *Cell = &Cells[Recent->FirstCell +
-                                ((Address - Recent->Start) >> Recent->Shift)];
+    const NodeId *Cell = cellOf(Address);
+    if (!Cell)
+      return NoNode;
     const HeapBlock *After = std::ranges::upper_bound(
         Blocks.data() + Cell[0], Blocks.data() + Cell[1], Address, {},
         &HeapBlock::Start);
     return static_cast<NodeId>(After - Blocks.data() - 1);
+  }
+
+  /// One of the few blocks that `lastFrom` would look at first, or zero. No
+  /// branch depends on it, so the cache misses of many calls overlap.
+  NodeId near(uint64_t Address) {
+    const NodeId *Cell = cellOf(Address);
+    return Cell ? *Cell : 0;
   }
 
 private:
@@ -45,6 +46,18 @@ private:
   };
 
   void addCluster(NodeId First, NodeId End);
+
+  const NodeId *cellOf(uint64_t Address) {
+    if (!Recent->contains(Address)) {
+      const auto After =
+          std::ranges::upper_bound(Clusters, Address, {}, &Cluster::Start);
+      if (!After[-1].contains(Address))
+        return nullptr;
+      Recent = &After[-1];
+    }
+    return &Cells[Recent->FirstCell +
+                  ((Address - Recent->Start) >> Recent->Shift)];
+  }
 
   std::span<const HeapBlock> Blocks;
   /// The first is empty and at zero, so that every address has one below it.

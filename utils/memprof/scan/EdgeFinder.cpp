@@ -16,6 +16,10 @@ namespace mprof {
 namespace {
 
 constexpr uint64_t WordBytes = sizeof(uint64_t);
+/// A scan mostly waits for the cache, so it first asks for what a batch of
+/// blocks, or a stretch of a large one, points to.
+constexpr size_t BlocksInBatch = 32;
+constexpr uint64_t StretchBytes = 512;
 
 class EdgeFinder {
 public:
@@ -30,6 +34,7 @@ public:
   HeapGraph run(const std::vector<NamedRoot> &Roots) {
     Graph.Nodes.reserve(Blocks.size() + Roots.size() + 1);
     Graph.Nodes.resize(Blocks.size());
+    Graph.Edges.reserve(2 * Blocks.size());
     scanRoots(Roots);
     // Each round may give views to blocks that a later one would guess at.
     scanBlocksIf([&](const HeapBlock &B) { return Views.isCertain(B); });
@@ -92,14 +97,39 @@ private:
   }
 
   void scanBlocksIf(auto IsChosen) {
-    for (NodeId Block = 0; Block < Blocks.size(); ++Block) {
-      scanPending();
-      if (!Notes[Block].HasView && IsChosen(Blocks[Block])) {
-        Notes[Block].HasView = true;
-        scanBlock(Block, likeliestView(Block));
-      }
-    }
     scanPending();
+    for (NodeId Next = 0; Next < Blocks.size();) {
+      llvm::SmallVector<NodeId, BlocksInBatch> Batch;
+      for (; Next < Blocks.size() && Batch.size() < BlocksInBatch; ++Next)
+        if (!Notes[Next].HasView && IsChosen(Blocks[Next])) {
+          Batch.push_back(Next);
+          gatherTargets({Blocks[Next].Start, Blocks[Next].end()});
+        }
+      prefetchTargets();
+      for (const NodeId Block : Batch)
+        if (!Notes[Block].HasView) {
+          Notes[Block].HasView = true;
+          scanBlock(Block, likeliestView(Block));
+          scanPending();
+        }
+    }
+  }
+
+  /// Of the first stretch of `Range`.
+  void gatherTargets(AddressRange Range) {
+    const uint64_t End = std::min(Range.End, Range.Start + StretchBytes);
+    for (uint64_t At = Range.Start; At + WordBytes <= End; At += WordBytes)
+      if (const auto Value = Image.read<uint64_t>(At); Index.isInRange(Value))
+        Targets.push_back(Value);
+  }
+
+  void prefetchTargets() {
+    for (const uint64_t Value : Targets) {
+      const NodeId Near = Index.near(Value);
+      __builtin_prefetch(Blocks.data() + Near);
+      __builtin_prefetch(Notes.data() + Near);
+    }
+    Targets.clear();
   }
 
   void scanPending() {
@@ -162,6 +192,10 @@ private:
       for (uint64_t At = llvm::alignTo(Piece.Start, WordBytes);
            In.Block == NoNode ? At < Piece.End : At + WordBytes <= Piece.End;
            At += WordBytes) {
+        if (At % StretchBytes == 0 && Range.size() > StretchBytes) {
+          gatherTargets({At, Piece.End});
+          prefetchTargets();
+        }
         uint64_t Value = 0;
         std::memcpy(&Value, Piece.Bytes + (At - Piece.Start), WordBytes);
         if (Index.isInRange(Value))
@@ -322,6 +356,7 @@ private:
   Slots Pointers;
   std::vector<BlockNotes> Notes;
   std::vector<std::pair<NodeId, View>> Pending;
+  std::vector<uint64_t> Targets;
   llvm::DenseMap<NodeId, View> ContainersViews;
   size_t ScannedBlocks = 0;
 };

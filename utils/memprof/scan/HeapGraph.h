@@ -24,6 +24,9 @@ struct Edge {
   Claim Rank : 2;
 };
 
+/// How many steps early a walk asks the cache for what it will need.
+inline constexpr size_t Lookahead = 16;
+
 struct HeapGraph {
   struct EdgeRange {
     uint32_t Begin = 0, End = 0;
@@ -37,6 +40,14 @@ struct HeapGraph {
   Routes AllRoutes;
   /// For each block, the capacity that a vector or string does not use.
   std::vector<uint64_t> UnusedBytes;
+
+  /// For a walk that is at `Queue[At]`: asks the cache for later nodes' edges.
+  void prefetchAhead(std::span<const NodeId> Queue, size_t At) const {
+    if (At + 2 * Lookahead < Queue.size()) {
+      __builtin_prefetch(&Nodes[Queue[At + 2 * Lookahead]]);
+      __builtin_prefetch(Edges.data() + Nodes[Queue[At + Lookahead]].Begin);
+    }
+  }
 
   bool isBlock(NodeId Node) const { return Node < BlockCount; }
   std::span<const Edge> edgesOf(NodeId Node) const {

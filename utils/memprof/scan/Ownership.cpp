@@ -91,13 +91,15 @@ private:
     Queue.reserve(Graph.Nodes.size());
     for (NodeId Root = Graph.BlockCount; Root < Graph.Nodes.size(); ++Root)
       Queue.push_back(Root);
-    for (size_t Next = 0; Next < Queue.size(); ++Next)
+    for (size_t Next = 0; Next < Queue.size(); ++Next) {
+      Graph.prefetchAhead(Queue, Next);
       for (const Edge &E : Graph.edgesOf(Queue[Next])) {
         if (!States[E.Target].IsRated)
           Queue.push_back(E.Target);
         if (E.Target != Queue[Next])
           rate(E);
       }
+    }
   }
 
   void place(NodeId Block, Holder By) {
@@ -133,6 +135,8 @@ private:
     const auto [Begin, End] = Graph.Nodes[Source];
     for (uint32_t Index = Begin; Index < End; ++Index) {
       const Edge &E = Graph.Edges[Index];
+      // Along a list, the queue is too short to look ahead in.
+      __builtin_prefetch(&Graph.Nodes[E.Target]);
       if (E.Rank >= States[E.Target].Best)
         accept({Source, Index});
       else if (!States[E.Target].IsPlaced)
@@ -141,8 +145,10 @@ private:
   }
 
   void spread() {
-    while (Offered < Result.Order.size())
-      offerEdgesOf(Result.Order[Offered++]);
+    for (; Offered < Result.Order.size(); ++Offered) {
+      Graph.prefetchAhead(Result.Order, Offered);
+      offerEdgesOf(Result.Order[Offered]);
+    }
   }
 
   std::vector<NodeId> unplaced(bool OnlyRated) const {

@@ -143,6 +143,12 @@ Placement placeBlocks(const HeapGraph &Graph, const Ownership &Owners,
     std::ranges::fill(std::span(PlaceOf).subspan(Graph.BlockCount), NoPlace);
     for (size_t Position = 0; Position < Owners.Order.size() && Fits();
          ++Position) {
+      if (Position + Lookahead < Owners.Order.size()) {
+        const NodeId Later = Owners.Order[Position + Lookahead];
+        __builtin_prefetch(&Owners.Holders[Later]);
+        __builtin_prefetch(&From.Blocks[Later]);
+        __builtin_prefetch(&PlaceOf[Later]);
+      }
       const NodeId Block = Owners.Order[Position];
       const Holder &By = Owners.Holders[Block];
       const size_t PlacesBefore = Tree.Places.size();
