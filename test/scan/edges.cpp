@@ -73,6 +73,15 @@ struct Tagged {
 };
 Tagged *Tags;
 
+// A round folds also where its first node is part of the holder.
+// HELD: type=Link path=Chained>Chain::Head>Link::Next calls=3
+struct Link {
+  Link *Next;
+};
+struct Chain {
+  Link Head;
+} Chained;
+
 // Padding may hide a pointer, but no member is to blame for it.
 // HELD: type=Leaf<9> path=Padded>[Flag] calls=1
 struct Flag {
@@ -122,6 +131,7 @@ struct Ring {
   Opaque->Inside = leaf<7>();
   Tags = new Tagged{0, reinterpret_cast<uintptr_t>(leaf<8>()) | 1};
 
+  Chained.Head.Next = new Link{new Link{new Link()}};
   Padded = new Flag();
   const void *Stale = leaf<9>();
   memcpy(&Padded->IsSet, &Stale, sizeof Stale);

@@ -98,7 +98,10 @@ private:
       if (Hops[At].Route != NoSteps)
         Named.push_back(At);
     const auto RouteOf = [this](PlaceId At) { return Hops[At].Route; };
-    const auto Last = std::ranges::find(Named, Route, RouteOf);
+    // The first node of a list may be a member of its holder.
+    const auto Last = std::ranges::find_if(Named, [&](PlaceId At) {
+      return AllRoutes.endsWith(RouteOf(At), Route);
+    });
     if (Last == Named.end())
       return NoPlace;
 

@@ -38,6 +38,15 @@ public:
     return Result;
   }
 
+  bool endsWith(RouteId Route, RouteId Last) const {
+    for (; Last != NoSteps; Last = Entries[Last].Outer) {
+      if (Entries[Route].Step != Entries[Last].Step)
+        return false;
+      Route = Entries[Route].Outer;
+    }
+    return true;
+  }
+
 private:
   struct Entry {
     RouteId Outer = NoSteps;
