@@ -111,6 +111,8 @@ std::vector<Document> loadDocuments(Vocabulary &Words, unsigned Count) {
 }
 
 CachedQuery *Cache;
+Index Dictionary;
+std::vector<Document> Corpus;
 
 size_t runQuery(const Index &Words, const std::string &Word) {
   auto *Entry = static_cast<CachedQuery *>(std::malloc(sizeof(CachedQuery)));
@@ -126,13 +128,12 @@ size_t runQuery(const Index &Words, const std::string &Word) {
 
 int main() {
   search::Vocabulary Words;
-  search::Index Index;
-  std::vector<search::Document> Documents = loadDocuments(Words, 2000);
-  for (const search::Document &Doc : Documents)
-    Index.add(Doc);
+  search::Corpus = loadDocuments(Words, 2000);
+  for (const search::Document &Doc : search::Corpus)
+    search::Dictionary.add(Doc);
 
   size_t Hits = 0;
   for (int Query = 0; Query < 5000; ++Query)
-    Hits += runQuery(Index, Words.nextWord());
-  std::printf("%zu documents, %zu hits\n", Documents.size(), Hits);
+    Hits += runQuery(search::Dictionary, Words.nextWord());
+  std::printf("%zu documents, %zu hits\n", search::Corpus.size(), Hits);
 }
