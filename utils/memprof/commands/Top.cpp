@@ -1,9 +1,9 @@
 //===- Top.cpp - What running processes hold right now --------------------===//
 
-#include "commands/Inputs.h"
 #include "commands/Commands.h"
-#include "printing/Printer.h"
+#include "commands/Inputs.h"
 #include "export/JsonParts.h"
+#include "printing/Printer.h"
 #include "text/Units.h"
 
 #include "llvm/Support/raw_ostream.h"

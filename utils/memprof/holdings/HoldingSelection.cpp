@@ -146,8 +146,14 @@ bool HoldingSelection::wasMade() const {
 }
 
 void HoldingSelection::requireMade() const {
-  if (!wasMade())
-    throw Failure(title() + " found no blocks", llvm::join(warnings(), "; "));
+  if (wasMade())
+    return;
+  std::vector<std::string> Reasons = warnings();
+  if (const std::vector<std::string> Others = distinctNames(
+          llvm::make_filter_range(profile().Scans, mprof::wasMade));
+      !Others.empty())
+    Reasons.push_back("--scan can choose " + quoteScanNames(Others));
+  throw Failure(title() + " found no blocks", llvm::join(Reasons, "; "));
 }
 
 std::string HoldingSelection::title() const {

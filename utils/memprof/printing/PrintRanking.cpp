@@ -1,7 +1,7 @@
 //===- PrintRanking.cpp - A ranking as a table, stacks or JSON ------------===//
 
-#include "printing/Printer.h"
 #include "export/JsonParts.h"
+#include "printing/Printer.h"
 #include "text/Units.h"
 
 #include <algorithm>

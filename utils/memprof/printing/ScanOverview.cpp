@@ -87,9 +87,12 @@ std::string ScanOverview::describeLost() const {
     return Each->Name == ExitScan;
   });
   const std::string When = IsAtExit ? "" : " in " + ForLost->title();
+  // A scan that failed has not counted what is live.
+  if (Lost.Calls != 0 && !ForLost->hasVerdict())
+    return "at least " + formatBlocks(Lost) + When;
   if (Lost.Calls != 0)
-    return (ForLost->hasVerdict() ? "" : "at least ") + formatBlocks(Lost) +
-           ", " + formatShare(Lost.Bytes, ForLost->total().Bytes) +
+    return formatBlocks(Lost) + ", " +
+           formatShare(Lost.Bytes, ForLost->total().Bytes) +
            " of what is live" + When;
   if (!ForLost->hasVerdict())
     return "no verdict: " + llvm::join(ForLost->warnings(), "; ");
