@@ -36,25 +36,25 @@ std::string uncommented(std::string_view Text) {
 }
 
 /// Bytes, and the part of their stack that the tree has yet to show.
-struct Holding {
+struct RecordShare {
   StackId Rest;
   uint64_t Bytes;
 };
 
-struct Branch {
+struct SnapshotNode {
   std::string Text;
   uint64_t Bytes = 0;
   unsigned Depth = 0;
-  std::vector<Holding> Holdings;
+  std::vector<RecordShare> Holdings;
 
-  void add(Holding H) {
+  void add(RecordShare H) {
     Bytes = saturatingAdd(Bytes, H.Bytes);
     Holdings.push_back(H);
   }
 };
 
 /// Branches by the id of their type or location.
-using Branches = llvm::MapVector<uint32_t, Branch>;
+using Branches = llvm::MapVector<uint32_t, SnapshotNode>;
 
 void writeNode(unsigned Depth, size_t Children, uint64_t Bytes,
                std::string_view Text, llvm::raw_ostream &Out) {
@@ -63,11 +63,11 @@ void writeNode(unsigned Depth, size_t Children, uint64_t Bytes,
 }
 
 /// Names and sorts the large branches, and folds the others into one.
-std::vector<Branch>
+std::vector<SnapshotNode>
 largestFirst(Branches All, uint64_t Total,
              llvm::function_ref<std::string(uint32_t)> Name) {
-  std::vector<Branch> Kept;
-  Branch Small;
+  std::vector<SnapshotNode> Kept;
+  SnapshotNode Small;
   size_t SmallCount = 0;
   for (auto &[Id, B] : All) {
     if (B.Bytes >= llvm::divideCeil(Total, SmallestPart)) {
@@ -78,7 +78,7 @@ largestFirst(Branches All, uint64_t Total,
       ++SmallCount;
     }
   }
-  std::ranges::stable_sort(Kept, std::greater{}, &Branch::Bytes);
+  std::ranges::stable_sort(Kept, std::greater{}, &SnapshotNode::Bytes);
   if (SmallCount != 0) {
     Small.Text = "in " + llvm::utostr(SmallCount) +
                  (SmallCount == 1 ? " place," : " places, all") +
@@ -88,14 +88,16 @@ largestFirst(Branches All, uint64_t Total,
   return Kept;
 }
 
-std::vector<Branch> callersOf(const Profile &P, const Branch &Callee,
-                              uint64_t Total) {
-  const auto HasEnded = [](const Holding &H) { return H.Rest == EmptyStack; };
+std::vector<SnapshotNode>
+callersOf(const Profile &P, const SnapshotNode &Callee, uint64_t Total) {
+  const auto HasEnded = [](const RecordShare &H) {
+    return H.Rest == EmptyStack;
+  };
   if (Callee.Depth > MaxTreeDepth || llvm::all_of(Callee.Holdings, HasEnded))
     return {};
   // Stacks that end here go under `NoStack`, so that the children add up.
   Branches Callers;
-  for (const Holding &H : Callee.Holdings) {
+  for (const RecordShare &H : Callee.Holdings) {
     const StackNode &Node = P.Stacks[H.Rest];
     Callers[Node.Location].add({Node.Caller, H.Bytes});
   }
@@ -114,10 +116,11 @@ void writeStackTree(const Profile &P, AllocatorId Allocator, Metric Which,
       Types[R.Type].add({R.Stack, Bytes});
   }
 
-  std::vector<Branch> Pending;
-  const auto Visit = [&](const Branch &Parent, std::vector<Branch> Children) {
+  std::vector<SnapshotNode> Pending;
+  const auto Visit = [&](const SnapshotNode &Parent,
+                         std::vector<SnapshotNode> Children) {
     writeNode(Parent.Depth, Children.size(), Parent.Bytes, Parent.Text, Out);
-    for (Branch &Child : llvm::reverse(Children)) {
+    for (SnapshotNode &Child : llvm::reverse(Children)) {
       Child.Depth = Parent.Depth + 1;
       Pending.push_back(std::move(Child));
     }
@@ -126,7 +129,7 @@ void writeStackTree(const Profile &P, AllocatorId Allocator, Metric Which,
         largestFirst(std::move(Types), Total,
                      [&](TypeId Id) { return typeFrameText(P.Types[Id]); }));
   while (!Pending.empty()) {
-    const Branch Next = std::move(Pending.back());
+    const SnapshotNode Next = std::move(Pending.back());
     Pending.pop_back();
     Visit(Next, callersOf(P, Next, Total));
   }
