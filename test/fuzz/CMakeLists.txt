@@ -36,3 +36,6 @@ memprof_add_fuzzer(memprof-core-fuzzer CoreFuzzer.cpp ${core_sources})
 # Most of the time would go to the same headers, again and again.
 set_target_properties(memprof-core-fuzzer PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# The linter needs its command.
+set_source_files_properties(CoreFuzzer.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)

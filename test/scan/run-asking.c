@@ -53,9 +53,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-struct Lost { long id[2]; };
-struct Kept { long id[3]; };
-struct Late { long id[4]; };
+struct Lost {
+  long id[2];
+};
+struct Kept {
+  long id[3];
+};
+struct Late {
+  long id[4];
+};
 
 __attribute__((noinline)) static void lose(void) {
   struct Lost *volatile copies[64];

@@ -40,7 +40,8 @@ static struct iovec *parts(void) {
 }
 static long byWritev(void) { return writev(ends[1], parts(), partCount); }
 static long bySendmsg(void) {
-  return sendmsg(ends[1], &(struct msghdr){.msg_iov = parts(), .msg_iovlen = 3}, 0);
+  return sendmsg(ends[1], &(struct msghdr){.msg_iov = parts(), .msg_iovlen = 3},
+                 0);
 }
 
 static void noteUnwinding(void *unused) { wasUnwound = 1; }
