@@ -44,6 +44,7 @@ if(NOT MEMPROF_LLVM_HAS_RTTI)
   target_compile_options(memprof_llvm_headers INTERFACE -fno-rtti)
 endif()
 
+include(utils/cmake/ByFolder.cmake)
 add_subdirectory(pass)
 add_subdirectory(runtime)
 add_subdirectory(utils/wrapper)

@@ -46,6 +46,7 @@ add_library(MemProf MODULE
   support/KnownCallees.cpp
   support/RuntimeCalls.cpp
 )
+memprof_compile_by_folder(MemProf)
 set_target_properties(MemProf PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
 target_compile_definitions(MemProf PRIVATE MEMPROF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(MemProf PRIVATE

@@ -24,6 +24,7 @@ add_library(MemProfFrontend MODULE
   ShapeNotes.cpp
   SizeAnalysis.cpp
   SizeFormula.cpp)
+memprof_compile_by_folder(MemProfFrontend)
 target_link_libraries(MemProfFrontend PRIVATE
   memprof_plugin_options memprof_hint_encoding ${CMAKE_DL_LIBS})
 set_target_properties(MemProfFrontend PROPERTIES

@@ -10,7 +10,8 @@ check_cxx_source_compiles(
   "extern \"C\" int LLVMFuzzerTestOneInput(const char *, long) { return 0; }"
   MEMPROF_HAVE_LIBFUZZER)
 # The fuzzer's copy of the reader cannot replace a part of one object.
-get_target_property(tool_is_one_object memprof_tool UNITY_BUILD)
+get_directory_property(tool_is_one_object DIRECTORY ${PROJECT_SOURCE_DIR}
+  DEFINITION CMAKE_UNITY_BUILD)
 if(NOT MEMPROF_HAVE_LIBFUZZER OR tool_is_one_object)
   return()
 endif()
@@ -31,10 +32,10 @@ list(TRANSFORM reader_sources PREPEND ${tool}/)
 memprof_add_fuzzer(memprof-fuzzer Fuzzer.cpp ${reader_sources})
 
 file(GLOB core_sources CONFIGURE_DEPENDS ${tool}/capture/*.cpp
-  ${tool}/target/Core*.cpp ${tool}/target/Registers.cpp)
+  ${tool}/target/*.cpp)
 memprof_add_fuzzer(memprof-core-fuzzer CoreFuzzer.cpp ${core_sources})
 # Most of the time would go to the same headers, again and again.
-set_target_properties(memprof-core-fuzzer PROPERTIES
+set_target_properties(memprof-fuzzer memprof-core-fuzzer PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # The linter needs its command.
 set_source_files_properties(CoreFuzzer.cpp PROPERTIES

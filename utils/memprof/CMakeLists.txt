@@ -158,6 +158,8 @@ target_include_directories(memprof_tool PUBLIC .)
 target_compile_options(memprof_tool PRIVATE -Wno-deprecated-declarations)
 target_link_libraries(memprof_tool PUBLIC memprof_options memprof_llvm_headers)
 add_subdirectory(html)
+set_source_files_properties(${reader_sources} PROPERTIES UNITY_GROUP reader)
+memprof_compile_by_folder(memprof_tool)
 
 # For the pprof export.
 target_include_directories(memprof_tool SYSTEM PRIVATE
@@ -178,6 +180,7 @@ target_link_options(memprof_tool INTERFACE LINKER:--gc-sections)
 
 add_library(memprof_command_line OBJECT
   ArgumentParser.cpp CommonOptions.cpp Main.cpp Questions.cpp)
+memprof_compile_by_folder(memprof_command_line)
 target_link_libraries(memprof_command_line PUBLIC memprof_tool
                                            PRIVATE CLI11::CLI11)
 target_compile_definitions(memprof_command_line PRIVATE

@@ -21,6 +21,7 @@ add_executable(memprof-serve
   Metrics.cpp
   Serve.cpp
 )
+memprof_compile_by_folder(memprof-serve)
 set_target_properties(memprof-serve PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/memprof>)
 target_compile_options(memprof-serve PRIVATE -Wno-deprecated-declarations)
