@@ -182,10 +182,10 @@ APART void startThreads(void) {
     pthread_attr_setstack(&Attributes, Stacks[I], 4 * StackBytes);
     start(onGivenStack, &Attributes);
   }
-  sigaction(SIGUSR1,
-            &(struct sigaction){.sa_handler = parkInHandler,
-                                .sa_flags = SA_ONSTACK},
-            0);
+  sigaction(
+      SIGUSR1,
+      &(struct sigaction){.sa_handler = parkInHandler, .sa_flags = SA_ONSTACK},
+      0);
   for (UsesOwnFrame = 0; UsesOwnFrame < 2; ++UsesOwnFrame) {
     start(onSignalStack, 0);
     start(onFiber, 0);
@@ -198,7 +198,9 @@ APART void startThreads(void) {
   pthread_join(Thread, 0);
 }
 
-static Slot *map(int Flags, int File) { return mmap(0, Page, RW, Flags, File, 0); }
+static Slot *map(int Flags, int File) {
+  return mmap(0, Page, RW, Flags, File, 0);
+}
 
 // Neither libc nor the runtime sees this call.
 static Slot *mapUnseen(void) {

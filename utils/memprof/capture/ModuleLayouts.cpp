@@ -2,13 +2,12 @@
 
 #include "capture/ModuleLayouts.h"
 
+#include "capture/BuildId.h"
 #include "capture/Peeking.h"
 
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
-
-#include <cstring>
 
 namespace mprof {
 namespace {
@@ -26,26 +25,6 @@ struct LoaderDebug {
 struct LoaderMap {
   uint64_t Bias, Name, Dynamic, Next;
 };
-
-std::string buildIdInNotes(const Target &From, uint64_t Bias,
-                           const ProgramHeader &Notes) {
-  const auto Bytes = peekArray<char>(From, Bias + Notes.p_vaddr,
-                                     std::min(Notes.p_filesz, MaxNoteBytes));
-  const uint64_t Alignment = Notes.p_align == 8 ? 8 : 4;
-  llvm::ELF::Elf64_Nhdr Note = {};
-  for (uint64_t At = 0; At + sizeof Note <= Bytes.size();) {
-    std::memcpy(&Note, &Bytes[At], sizeof Note);
-    const uint64_t Name = At + sizeof Note;
-    const uint64_t Value = llvm::alignTo(Name + Note.n_namesz, Alignment);
-    if (Value + Note.n_descsz > Bytes.size())
-      break;
-    if (Note.n_type == llvm::ELF::NT_GNU_BUILD_ID && Note.n_namesz == 4 &&
-        std::memcmp(&Bytes[Name], "GNU", 4) == 0)
-      return {Bytes.data() + Value, Note.n_descsz};
-    At = llvm::alignTo(Value + Note.n_descsz, Alignment);
-  }
-  return {};
-}
 
 /// Tells a module from an ELF file that the program has mapped to read it.
 bool isLoadedAt(const Target &From, uint64_t Address,
@@ -89,7 +68,10 @@ std::optional<ModuleLayout> moduleStartingAt(const Target &From,
       Module.Tls.Image = rangeAt(Start, Segment.p_filesz);
       Module.Tls.Bytes = Segment.p_memsz;
     } else if (Segment.p_type == llvm::ELF::PT_NOTE && Module.BuildId.empty()) {
-      Module.BuildId = buildIdInNotes(From, Module.Bias, Segment);
+      const auto Notes = peekArray<char>(
+          From, Start, std::min(Segment.p_filesz, MaxNoteBytes));
+      Module.BuildId =
+          buildIdInNotes({Notes.data(), Notes.size()}, Segment.p_align);
     }
   }
   if (Module.Data.empty())

@@ -2,9 +2,8 @@
 
 #include "shapes/ElfFile.h"
 
+#include "capture/BuildId.h"
 #include "text/Failure.h"
-
-#include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
 #include <cstring>
@@ -29,23 +28,6 @@ std::string_view nameInTable(std::string_view Table, uint64_t Offset) {
       std::min<uint64_t>(Offset, Table.size()), ElfFile::MaxSymbolLength);
   const size_t End = Rest.find('\0');
   return End == std::string_view::npos ? "" : Rest.substr(0, End);
-}
-
-std::string_view buildIdInNotes(std::string_view Notes, uint64_t Alignment) {
-  while (Notes.size() >= sizeof(Elf64_Nhdr)) {
-    Elf64_Nhdr Note;
-    std::memcpy(&Note, Notes.data(), sizeof Note);
-    const uint64_t Start =
-        llvm::alignTo(sizeof Note + Note.n_namesz, Alignment);
-    if (Start + Note.n_descsz > Notes.size())
-      break;
-    if (Note.n_type == NT_GNU_BUILD_ID &&
-        nameInTable(Notes, sizeof Note) == ELF_NOTE_GNU)
-      return Notes.substr(Start, Note.n_descsz);
-    Notes.remove_prefix(std::min<uint64_t>(
-        llvm::alignTo(Start + Note.n_descsz, Alignment), Notes.size()));
-  }
-  return "";
 }
 
 } // namespace
@@ -122,8 +104,8 @@ std::string ElfFile::buildId() const {
       continue;
     const auto Notes =
         read<char>(Segment.p_offset, std::min(Segment.p_filesz, MaxNoteBytes));
-    const std::string_view Id = buildIdInNotes({Notes.data(), Notes.size()},
-                                               Segment.p_align == 8 ? 8 : 4);
+    const std::string_view Id =
+        buildIdInNotes({Notes.data(), Notes.size()}, Segment.p_align);
     if (!Id.empty())
       return std::string(Id);
   }
