@@ -23,8 +23,6 @@
 namespace mprof {
 namespace {
 
-using desk::Moment;
-
 /// Processes that were not rebuilt are mostly the shells and tools around the
 /// program. Beside the first process, a few are scanned in case they are all.
 constexpr uint64_t MaxPlainProcesses = 16, MaxPlainBytes = 64 << 20;
@@ -47,7 +45,7 @@ std::function<void()> wakerOfThisThread() {
 }
 
 bool isOfPeak(const desk::Request &Request) {
-  return Request.At == Moment::Peak || Request.At == Moment::Growth;
+  return Request.At == desk::Moment::Peak || Request.At == desk::Moment::Growth;
 }
 
 ProcessKey keyOf(const format::Header &Header) {
@@ -99,7 +97,7 @@ void RunScans::close() {
 
 bool RunScans::admit(const ScanRequest &Request, Process &Asker) {
   HasRebuiltProcess |= Request.IsRebuilt != 0;
-  if (Request.IsRebuilt || Request.At == Moment::Call)
+  if (Request.IsRebuilt || Request.At == desk::Moment::Call)
     return true;
   if (!HasRebuiltProcess && !Asker.WasAdmitted) {
     const std::optional<ProcessEntry> Entry = findProcess(Request.Process);
@@ -118,13 +116,13 @@ std::optional<std::string> RunScans::nameOfNew(const ScanRequest &Request,
   if (isOfPeak(Request)) {
     // With the runtime's tenth, this keeps a scan above 90% of the peak.
     const uint64_t Known = Asker.PeakBytes + Asker.PeakBytes / 200;
-    if (Request.LiveBytes <= Known &&
-        (Request.At == Moment::Growth || Asker.PeakMoment == Moment::Peak))
+    if (Request.LiveBytes <= Known && (Request.At == desk::Moment::Growth ||
+                                       Asker.PeakMoment == desk::Moment::Peak))
       return std::nullopt;
     return PeakScanName;
   }
-  if (Request.At != Moment::Size)
-    return Request.At == Moment::Exit ? ExitScanName : Request.Name;
+  if (Request.At != desk::Moment::Size)
+    return Request.At == desk::Moment::Exit ? ExitScanName : Request.Name;
   const auto Size = Plan.Sizes.find(Request.SizeBytes);
   if (Size == Plan.Sizes.end() || !Asker.SizesPassed.insert(Size->first).second)
     return std::nullopt;
@@ -136,7 +134,7 @@ void RunScans::answer(const ScanRequest &Request) {
   const ProcessKey Key = {Request.StartUnixMicros, RunId, Request.Pid};
   Process &Asker = Processes[Key];
   Asker.Id = Request.Process;
-  Asker.HasCalled |= Request.At == Moment::Call;
+  Asker.HasCalled |= Request.At == desk::Moment::Call;
   Asker.NeedsProfile = Request.IsRebuilt != 0;
   const std::optional<std::string> Name = nameOfNew(Request, Asker);
   if (!Name || !admit(Request, Asker))
