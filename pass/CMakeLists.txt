@@ -26,6 +26,7 @@ add_library(MemProf MODULE
   hints/Hints.cpp
   hints/HintsForLibraries.cpp
   hints/HintsFromDebugInfo.cpp
+  hints/Remarks.cpp
   instrument/Allocations.cpp
   instrument/AllocatorUses.cpp
   instrument/CallSelection.cpp

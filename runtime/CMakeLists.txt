@@ -42,6 +42,7 @@ add_library(memprof_rt_objects OBJECT
   entry/Modules.cpp
   entry/PoolCalls.cpp
   entry/ReplacedNew.cpp
+  entry/ReturnedBlocks.cpp
   entry/ScanAnchor.cpp
   entry/StackCalls.cpp
   hooks/MallocHooks.cpp
@@ -87,6 +88,7 @@ add_library(memprof_rt_objects OBJECT
   system/ScanDesk.cpp
   tables/AddressMap.cpp
   tables/Names.cpp
+  types/ResultTypes.cpp
   types/TypeImport.cpp
   types/TypeResolution.cpp
   types/TypedSize.cpp

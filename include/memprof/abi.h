@@ -79,6 +79,9 @@ using Slot = uintptr_t;
 /// calling function's own and so is no frame of the block.
 inline constexpr uintptr_t CallerHoldsSlot = 1;
 
+/// How many of a call's integer arguments `__mprof_returned` is given.
+inline constexpr unsigned CheckedIntegers = 4;
+
 /// Shadow stacks are chains of chunks of this size and alignment.
 inline constexpr uintptr_t ChunkBytes = 4096;
 
@@ -98,6 +101,16 @@ extern "C" {
 /// The next free slot of the running thread or fiber.
 [[gnu::tls_model(
     "initial-exec")]] extern __thread mprof::abi::Slot *__mprof_top;
+
+/// The slot of a call during which code that was not rebuilt has made blocks
+/// that its result may give a type.
+[[gnu::tls_model(
+    "initial-exec")]] extern __thread mprof::abi::Slot *__mprof_awaited;
+
+/// That call has returned `Result`, or null if it returns no pointer. The rest
+/// are its first integer arguments, or zero. Its slot is still held.
+void __mprof_returned(const void *Result, uint64_t First, uint64_t Second,
+                      uint64_t Third, uint64_t Fourth);
 
 /// Returns the slot that follows a full chunk, or the first of a new stack.
 mprof::abi::Slot *__mprof_next_chunk(mprof::abi::Slot *Top);

@@ -97,13 +97,16 @@ enum class Fit : uint8_t {
   Array,  ///< Any multiple of `sizeof(T)`.
   Header, ///< `sizeof(T)` or more, as one object.
   Exact,  ///< `sizeof(T)` alone.
+  /// `T *make()`: T is only what the callee is declared to return. It names a
+  /// block of that size at the very pointer, if the callee was not rebuilt.
+  Result,
 };
 
 enum HintFlags : uint8_t {
   /// `return malloc(n)`: the calling function hands the block to its caller.
   PassesOn = 1,
   /// `void *get(Pool *, size_t)`. If it was not rebuilt, it may make any
-  /// blocks. Under `get(pool, sizeof(T))`, one of exactly that size is a T.
+  /// blocks: see ChecksResult.
   ReturnsRawMemory = 2,
   /// `void *xmalloc(size_t)`: it also has the parameters of `malloc`, `calloc`
   /// or `realloc`, so the count need not be known, as in `n * sizeof(T)`.
@@ -123,6 +126,21 @@ enum HintFlags : uint8_t {
   WithinPool = 128,
 };
 
+enum MoreHintFlags : uint8_t {
+  /// `__mprof_returned` follows the call. What a callee that was not rebuilt
+  /// allocates has no type until then.
+  ChecksResult = 1,
+  /// `init(&list, n, sizeof(T))`: the callee may keep a block of elements.
+  MayStore = 2,
+  /// `grow(n, sizeof(T))`: it may make room for more than it was asked.
+  Grows = 4,
+  /// `list->items = malloc(n * each)`: the block is not passed on, but is made
+  /// of the elements whose size the calling function was handed.
+  HandsOnElements = 8,
+  /// `stream << 1.5` may make small objects for the locale, besides its buffer.
+  OnlyLargeBlocks = 16,
+};
+
 /// A summary of a function's parameters. The low byte is the set of those that
 /// are integers, and the high byte is the number of all parameters plus one:
 /// 0x0302 for `realloc`. Zero matches no function.
@@ -137,8 +155,9 @@ struct Hint {
   Signature Caller;
   /// For a known allocator, the arguments whose product is the block's size.
   uint8_t SizeFactors;
-  Fit CastFit;
-  uint8_t Flags; ///< HintFlags.
+  Fit CastFit : 2;
+  uint8_t MoreFlags : 6; ///< MoreHintFlags.
+  uint8_t Flags;         ///< HintFlags.
   uint8_t ArgumentCount;
 
   const Argument *arguments() const {

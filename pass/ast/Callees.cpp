@@ -120,11 +120,13 @@ std::optional<unsigned> Prototype::outputParameter() const {
 }
 
 bool isGlobalOperatorNew(const FunctionDecl *Function) {
-  return isOperatorNew(Function) &&
+  // A type-aware one takes a tag first, and no library calls it.
+  return isOperatorNew(Function) && Function->getNumParams() > 0 &&
+         isSizeLike(Function->getParamDecl(0)->getType()) &&
          Function->isReplaceableGlobalAllocationFunction();
 }
 
-uint8_t sizeFactorsOf(const FunctionDecl *Callee) {
+uint8_t knownSizeFactorsOf(const FunctionDecl *Callee) {
   if (!Callee)
     return 0;
   if (isGlobalOperatorNew(Callee))
@@ -142,6 +144,12 @@ uint8_t sizeFactorsOf(const FunctionDecl *Callee) {
     if (Name == NoteFunction)
       return 0b100; // (Arena, Block, Size)
   }
+  return 0;
+}
+
+uint8_t sizeFactorsOf(const FunctionDecl *Callee) {
+  if (const uint8_t Known = knownSizeFactorsOf(Callee); Known || !Callee)
+    return Known;
   // `pool_alloc(Pool *, size_t)` may have `alloc_size` too, but the block that
   // the runtime sees under it is a whole chunk.
   const auto *Size = Callee->getAttr<AllocSizeAttr>();
@@ -161,6 +169,22 @@ bool resemblesAllocator(const CallExpr &Call) {
   return Callee.Result->isVoidPointerType() && hasAllocatorParameters(Callee) &&
          !isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Call) &&
          (!Call.getDirectCallee() || hasAllocatorName(Call));
+}
+
+QualType objectMadeBy(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || Callee->isDefined() || !Call.getType()->isPointerType() ||
+      !Call.isPRValue())
+    return {};
+  const QualType Pointee = Call.getType()->getPointeeType();
+  if (!Pointee->isRecordType() || Pointee->isIncompleteType() ||
+      Pointee.isConstQualified())
+    return {};
+  // A derived class may have the size of its base.
+  const CXXRecordDecl *Class = Pointee->getAsCXXRecordDecl();
+  return Class && Class->isDynamicClass() && !Class->isEffectivelyFinal()
+             ? QualType()
+             : Pointee;
 }
 
 bool neverAllocates(const CallExpr &Call) {

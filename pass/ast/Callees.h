@@ -40,11 +40,17 @@ bool isGlobalOperatorNew(const clang::FunctionDecl *Function);
 /// allocates. Zero if that is not known.
 uint8_t sizeFactorsOf(const clang::FunctionDecl *Callee);
 
+/// The same, but only for the allocators that the runtime stands in for.
+uint8_t knownSizeFactorsOf(const clang::FunctionDecl *Callee);
+
 /// Whether the callee has a name such as `xmalloc` or `allocate`.
 bool hasAllocatorName(const clang::CallExpr &Call);
 
 /// Whether `Call` may well be to a relative of `malloc`, `calloc` or `realloc`.
 bool resemblesAllocator(const clang::CallExpr &Call);
+
+/// The T of `T *make()`, if that may be a library's constructor. Else null.
+clang::QualType objectMadeBy(const clang::CallExpr &Call);
 
 bool neverAllocates(const clang::CallExpr &Call);
 

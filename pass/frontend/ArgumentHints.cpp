@@ -3,6 +3,7 @@
 #include "frontend/ArgumentHints.h"
 
 #include "ast/Callees.h"
+#include "ast/ElementSizes.h"
 #include "ast/TypeCatalog.h"
 
 using namespace clang;
@@ -221,9 +222,19 @@ bool describeParameters(const SizeFormula &Size, abi::Argument &Facts) {
   return Facts.Factors && Added >= 0 && Added <= MaxAdded;
 }
 
+/// Whether `Size` is a parameter times other integers, and no more.
+bool isFactorOfElements(const SizeFormula &Size) {
+  return Size.Terms.size() == 1 && !Size.Constant && !Size.Slack &&
+         !Size.HasAlternative && !Size.hasType() &&
+         Size.Terms.front().Parameters && Size.Terms.front().Coefficient == 1;
+}
+
 /// The part of the hint through which the caller's type comes.
 abi::Argument forwardingOf(const SizeFormula &Size, const CallFacts &Call) {
   abi::Argument Facts = {};
+  if (Call.HandsOnElements && isFactorOfElements(Size) &&
+      describeParameters(Size, Facts))
+    return Facts;
   if (Call.PassedAs.isNull() || !describeParameters(Size, Facts))
     return {};
   // `char *hex(size_t N)` makes something else of N bytes than its caller did.
@@ -284,6 +295,25 @@ QualType CallFacts::pointee() const {
   TypeSet Real = Types;
   llvm::erase_if(Real, isByte);
   return Real.size() == 1 ? Real.front() : QualType();
+}
+
+bool handsOnElements(const CallExpr &Call, ArrayRef<SizeFormula> Sizes,
+                     const FunctionDecl *Caller) {
+  // What an allocator keeps for itself is a pool's chunk.
+  if (!Caller || isRawPointer(Caller->getReturnType()) ||
+      llvm::none_of(Sizes, isFactorOfElements))
+    return false;
+  if (mayStoreElements(Call))
+    return true;
+  if (!isRawPointer(Call.getType()))
+    return false;
+  return (Sizes.size() > 1 && multipliesArguments(Call)) ||
+         growsContainer(Call, Caller) ||
+         llvm::any_of(Sizes, [](const SizeFormula &Size) {
+           return isFactorOfElements(Size) &&
+                  (Size.Terms.front().IsVariable ||
+                   llvm::popcount(Size.parameters()) > 1);
+         });
 }
 
 ArgumentHint hintForArgument(const SizeFormula &Size, const CallFacts &Call) {

@@ -23,10 +23,18 @@ struct CallFacts {
   clang::QualType PassedAs = {};
   /// The call takes an old block too, as when an array grows.
   bool Resizes = false;
+  /// See abi::HandsOnElements.
+  bool HandsOnElements = false;
 
   /// The one type that the block's start is first used as, if there is one.
   clang::QualType pointee() const;
 };
+
+/// Whether `Call`, whose block `Caller` does not return, may make one of the
+/// elements whose size `Caller` was handed: see ElementSizes.h.
+bool handsOnElements(const clang::CallExpr &Call,
+                     llvm::ArrayRef<SizeFormula> Sizes,
+                     const clang::FunctionDecl *Caller);
 
 struct ArgumentHint {
   clang::QualType Of = {};

@@ -164,9 +164,12 @@ private:
     if (const Expr *Noted = Notes.blockNotedBy(Call)) {
       Block.IsPassedOn = true;
       Pointer = Noted->IgnoreParenImpCasts()->getType();
-      // An arena's cursor is a byte pointer whatever it points to.
+      // An arena's cursor is a byte pointer whatever it points to. What its
+      // function returns says as much as it would of a block from `malloc`.
       if (isRawPointer(Pointer))
-        return;
+        Pointer = Body.Function && isRawPointer(Body.Function->getReturnType())
+                      ? Body.Function->getReturnType()
+                      : QualType();
     } else if (const auto Index = Prototype(Call).outputParameter();
                Index && *Index < argumentsOf(Call).size()) {
       const Expr *Output = argumentsOf(Call)[*Index];

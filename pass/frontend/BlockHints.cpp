@@ -3,6 +3,7 @@
 #include "frontend/BlockHints.h"
 
 #include "ast/Callees.h"
+#include "ast/ElementSizes.h"
 #include "frontend/ArgumentHints.h"
 #include "frontend/SizeAnalysis.h"
 
@@ -61,11 +62,16 @@ struct Candidate {
     OverBudget = Why;
     Facts.Uses = {};
     Facts.PassedAs = {};
+    Facts.HandsOnElements = false;
     Hint.Arguments.clear();
     Hint.Types.clear();
     Hint.Head.Cast = {};
     NamesType = Forwards = false;
   }
+
+  /// Which argument of an `operator new` is the size: a type-aware one takes a
+  /// tag first.
+  unsigned sizeOfNew() const { return Hint.Head.Callee & 1 ? 0 : 1; }
 
   bool anySize(bool (*Is)(const SizeFormula &)) const {
     return llvm::any_of(Sizes, Is);
@@ -118,10 +124,12 @@ public:
       return;
     }
 
+    if (Plain && !Call.Hint.Head.Cast.Offset)
+      addResult(*Plain, Call);
     const bool IsAllocator =
         Call.Hint.Head.SizeFactors || (Plain && hasAllocatorName(*Plain));
     const bool IsRaw = Call.Hint.Head.Flags & abi::ReturnsRawMemory;
-    if (Call.NamesType || Call.Forwards ||
+    if (Call.NamesType || Call.Forwards || Call.Hint.Head.Cast.Offset ||
         (Uses.IsPassedOn && (IsRaw || IsAllocator)))
       Out.Hint = encodeHint(Call.Hint);
     if (!Call.NamesType && IsAllocator && (IsRaw || Call.Hint.Head.SizeFactors))
@@ -191,11 +199,18 @@ private:
       Head.Flags |= abi::ReturnsRawMemory;
     if (resemblesAllocator(E))
       Head.Flags |= abi::ResemblesAllocator;
+    if (!knownSizeFactorsOf(E.getDirectCallee()))
+      Head.MoreFlags |= abi::ChecksResult;
+    if (mayStoreElements(E))
+      Head.MoreFlags |= abi::MayStore;
+    if (growsContainer(E, Body.Function))
+      Head.MoreFlags |= abi::Grows;
     Call.Facts.Resizes = hasAllocatorName(E) &&
                          llvm::any_of(Callee.Parameters, [](QualType Type) {
                            return Type->isVoidPointerType();
                          });
 
+    SmallVector<std::pair<unsigned, SizeFormula>, 2> Integers;
     for (const auto [Index, Argument] :
          llvm::enumerate(argumentsOf(E).take_front(abi::MaxArguments))) {
       if (!(Head.Callee >> Index & 1))
@@ -211,8 +226,14 @@ private:
         Size = SizeFormula::number(*Alignment);
       else
         continue;
-      addArgument(Index, hintForArgument(Size, Call.Facts), Call);
+      Integers.emplace_back(Index, std::move(Size));
     }
+    const QualType Pointee = Call.Facts.pointee();
+    Call.Facts.HandsOnElements = Call.Facts.PassedAs.isNull() &&
+                                 (Pointee.isNull() || isByte(Pointee)) &&
+                                 handsOnElements(E, Call.Sizes, Body.Function);
+    for (const auto &[Index, Size] : Integers)
+      addArgument(Index, hintForArgument(Size, Call.Facts), Call);
   }
 
   void addNew(const CXXNewExpr &New, Candidate &Call) {
@@ -220,6 +241,8 @@ private:
     Head.Callee = Prototype(*New.getOperatorNew()).signature();
     Head.SizeFactors = sizeFactorsOf(New.getOperatorNew());
     Head.Flags |= abi::ReturnsRawMemory;
+    if (!knownSizeFactorsOf(New.getOperatorNew()))
+      Head.MoreFlags |= abi::ChecksResult;
 
     const SizeFormula One = formulaOfSizeof(Context, New.getAllocatedType());
     const Expr *Length = New.getArraySize().value_or(nullptr);
@@ -238,7 +261,7 @@ private:
     if (const std::optional<int64_t> Elements = Count.fixedValue())
       Objects.Facts.Bytes = static_cast<uint32_t>(
           (One * SizeFormula::number(*Elements)).fixedValue().value_or(0));
-    addArgument(0, Objects, Call);
+    addArgument(Call.sizeOfNew(), Objects, Call);
   }
 
   /// `new char[Size]` may stand in for `malloc(Size)`. Returns false when
@@ -263,7 +286,7 @@ private:
       Raw.Facts.Bytes = Raw.Facts.Overhead = 0;
       Raw.Facts.Winner = abi::Precedence::Caller;
     }
-    addArgument(0, Raw, Call);
+    addArgument(Call.sizeOfNew(), Raw, Call);
     return true;
   }
 
@@ -302,6 +325,11 @@ private:
       Fit = Types.hasTrailingArray(Type) ? abi::Fit::Header : abi::Fit::Array;
     } else if (isa<CXXNewExpr>(E) && Call.NamesType) {
       return;
+    } else if (Uses.HasPrefix && !Call.Facts.PassedAs.isNull() &&
+               isByte(Call.Facts.PassedAs->getPointeeType())) {
+      // A string after its header.
+      Type = elementTypeOf(Context, Call.Facts.PassedAs->getPointeeType());
+      Fit = abi::Fit::Array;
     } else if (Type = Call.Facts.pointee(); !Type.isNull()) {
       Fit = fitOf(Type, Call);
     } else if (Uses.Received.empty() && Uses.Reinterpreted.size() == 1 &&
@@ -321,10 +349,22 @@ private:
     Call.NamesType |= SizeNamesType && !(Head.Flags & abi::NamedByUser);
   }
 
+  void addResult(const CallExpr &E, Candidate &Call) {
+    const QualType Made = objectMadeBy(E);
+    if (Made.isNull())
+      return;
+    Call.Hint.Head.Cast = Call.Hint.refer(Types.describe(Made));
+    Call.Hint.Head.CastFit = abi::Fit::Result;
+  }
+
   void addCaller(Candidate &Call) const {
+    abi::Hint &Head = Call.Hint.Head;
+    if (Call.Facts.HandsOnElements) {
+      Head.MoreFlags |= abi::HandsOnElements;
+      Head.Caller = Prototype(*Body.Function).signature();
+    }
     if (Call.Facts.PassedAs.isNull())
       return;
-    abi::Hint &Head = Call.Hint.Head;
     Head.Flags |= abi::PassesOn;
     Head.Caller = Prototype(*Body.Function).signature();
     if (isGlobalOperatorNew(Body.Function))

@@ -2,6 +2,7 @@
 add_library(MemProfFrontend MODULE
   ../ast/Callees.cpp
   ../ast/Containers.cpp
+  ../ast/ElementSizes.cpp
   ../ast/FunctionBody.cpp
   ../ast/ReachingDefinitions.cpp
   ../ast/SoleStores.cpp

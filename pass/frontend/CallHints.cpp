@@ -3,6 +3,7 @@
 #include "frontend/CallHints.h"
 
 #include "ast/Callees.h"
+#include "ast/ElementSizes.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -23,7 +24,8 @@ bool mayYieldBlock(const Expr &E, const FunctionBody &Body, Unit &Shared) {
   if (neverAllocates(*Call))
     return false;
   const Prototype Callee(*Call);
-  if (Callee.Result->isVoidPointerType())
+  if (Callee.Result->isVoidPointerType() || !objectMadeBy(*Call).isNull() ||
+      mayStoreElements(*Call))
     return true;
   return llvm::any_of(Callee.Parameters, isSizeLike) &&
          (Callee.Result->isPointerType() || Callee.outputParameter() ||

@@ -129,6 +129,19 @@ bool HintEmitter::namesType(const CallBase &Call) {
   return false;
 }
 
+ResultCheck HintEmitter::checkOf(const CallBase &Call) {
+  const MDString *Encoded = Self->Marks.findInEffect(Call);
+  const Hint Plain = Encoded ? decodeHint(Encoded->getString()) : Hint();
+  if (!(Plain.Head.MoreFlags & abi::ChecksResult))
+    return ResultCheck::None;
+  const bool HasNoSizes =
+      Plain.Head.CastFit == abi::Fit::Result &&
+      all_of(Plain.Arguments, [](const abi::Argument &Argument) {
+        return Argument.Form == abi::Shape::Constant;
+      });
+  return HasNoSizes ? ResultCheck::PointerAlone : ResultCheck::WithIntegers;
+}
+
 StringRef encodedTypeIn(const GlobalVariable &Global) {
   const auto *Bytes =
       Global.getName().starts_with(TypeSymbolPrefix) && Global.hasInitializer()

@@ -34,6 +34,13 @@ constexpr std::pair<abi::HintFlags, StringLiteral> HintFlagNames[] = {
     {abi::InOperatorNew, "InOperatorNew"},
     {abi::OnlyThroughNew, "OnlyThroughNew"}};
 
+constexpr std::pair<abi::MoreHintFlags, StringLiteral> MoreFlagNames[] = {
+    {abi::ChecksResult, "ChecksResult"},
+    {abi::MayStore, "MayStore"},
+    {abi::Grows, "Grows"},
+    {abi::HandsOnElements, "HandsOnElements"},
+    {abi::OnlyLargeBlocks, "OnlyLargeBlocks"}};
+
 StringRef spell(abi::Fit Fit) {
   switch (Fit) {
   case abi::Fit::Array:
@@ -42,6 +49,8 @@ StringRef spell(abi::Fit Fit) {
     return "Header";
   case abi::Fit::Exact:
     return "Exact";
+  case abi::Fit::Result:
+    return "Result";
   }
   llvm_unreachable("not a Fit");
 }
@@ -120,11 +129,14 @@ void printHint(raw_ostream &Out, const Hint &Plain) {
   if (Head.Cast.Offset)
     Out << "  cast: '" << nameOfReferredType(Plain, Head.Cast) << "', Fit "
         << spell(Head.CastFit) << '\n';
-  if (!Head.Flags)
+  if (!Head.Flags && !Head.MoreFlags)
     return;
   Out << "  flags:";
   for (const auto &[Flag, Name] : HintFlagNames)
     if (Head.Flags & Flag)
+      Out << ' ' << Name;
+  for (const auto &[Flag, Name] : MoreFlagNames)
+    if (Head.MoreFlags & Flag)
       Out << ' ' << Name;
   if (Plain.Pool)
     Out << " WithinPool(" << utohexstr(Plain.Pool) << ')';

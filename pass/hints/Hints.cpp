@@ -1,18 +1,13 @@
 //===- Hints.cpp - Tying hints to calls at pipeline start -----------------===//
-//
-// -Rpass=mprof names the type of each site, and -Rpass-missed=mprof says why a
-// site has none.
-//
-//===----------------------------------------------------------------------===//
 
 #include "hints/Hints.h"
 
 #include "hints/CallMatching.h"
 #include "hints/HintMarks.h"
 #include "hints/HintSources.h"
+#include "hints/Remarks.h"
 #include "support/FrameNames.h"
 
-#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -21,34 +16,6 @@ using namespace llvm;
 
 namespace mprof::pass {
 namespace {
-
-constexpr const char *RemarkPass = "mprof";
-
-void explainUntyped(const CallBase &Call, StringRef Why) {
-  LLVMContext &Context = Call.getContext();
-  if (Context.getLLVMRemarkStreamer() ||
-      Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(RemarkPass))
-    Context.diagnose(OptimizationRemarkMissed(RemarkPass, "Untyped", &Call)
-                     << "block has no type: " << Why);
-}
-
-void explainTyped(const CallBase &Call, StringRef Encoded) {
-  LLVMContext &Context = Call.getContext();
-  if (!Context.getLLVMRemarkStreamer() &&
-      !Context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(RemarkPass))
-    return;
-  const Hint Plain = decodeHint(Encoded);
-  if (Plain.Types.empty())
-    return;
-  // The pointer's type is last in the list. It outranks a `sizeof` only when it
-  // comes from MEMPROF_TYPED.
-  const bool IsNamed = Plain.Head.Flags & abi::NamedByUser;
-  Context.diagnose(
-      OptimizationRemark(RemarkPass, "Typed", &Call)
-      << "a block from here has type '"
-      << nameOfEncodedType(IsNamed ? Plain.Types.back() : Plain.Types.front())
-      << "'");
-}
 
 /// A thunk, or what a lambda becomes as a function pointer.
 bool onlyForwards(const Function &F) {
@@ -82,7 +49,8 @@ void markVirtualCalls(Function &F, const Hint &Known, HintMarks &Marks) {
       Marks.mark(Call, encodeHint(Known));
 }
 
-void markFromSource(Function &F, ArrayRef<SourceCall> Calls, HintMarks &Marks) {
+void markFromSource(Function &F, ArrayRef<SourceCall> Calls, HintMarks &Marks,
+                    SmallVectorImpl<CallBase *> &Typed) {
   matchCalls(F, Calls, [&](CallBase &Call, const SourceCall &Source) {
     if (!Source.WhyUntyped.empty())
       explainUntyped(Call, Source.WhyUntyped);
@@ -90,7 +58,7 @@ void markFromSource(Function &F, ArrayRef<SourceCall> Calls, HintMarks &Marks) {
       return;
     Marks.mark(Call, Source.Hint);
     if (Source.WhyUntyped.empty())
-      explainTyped(Call, Source.Hint);
+      Typed.push_back(&Call);
   });
 }
 
@@ -110,9 +78,10 @@ void markFromDebugInfo(Function &F, HintMarks &Marks) {
 void attachHints(Module &M) {
   HintMarks Marks(M);
   const CallsByFunction Annotated = takeAnnotations(M);
+  SmallVector<CallBase *> Typed;
   for (Function &F : M) {
     if (const auto Found = Annotated.find(&F); Found != Annotated.end())
-      markFromSource(F, Found->second, Marks);
+      markFromSource(F, Found->second, Marks, Typed);
     else
       markFromDebugInfo(F, Marks);
     if (onlyForwards(F))
@@ -120,6 +89,7 @@ void attachHints(Module &M) {
     else if (const auto Known = hintInsideLibraryFunction(F.getName()))
       markVirtualCalls(F, *Known, Marks);
   }
+  explainTyped(Typed, Marks);
 }
 
 } // namespace mprof::pass

@@ -8,6 +8,7 @@
 #ifndef MEMPROF_PASS_HINTS_H
 #define MEMPROF_PASS_HINTS_H
 
+#include <cstdint>
 #include <memory>
 
 namespace llvm {
@@ -29,6 +30,9 @@ void attachHints(llvm::Module &M);
 /// Lists the hint of each call, after `attachHints`. Changes nothing.
 void printHints(llvm::Module &M, llvm::raw_ostream &Out);
 
+/// What `__mprof_returned` must be told after a call.
+enum class ResultCheck : uint8_t { None, PointerAlone, WithIntegers };
+
 /// Emits the abi::Hint of each call that is instrumented. Lives for one run of
 /// the instrumenting pass, and works whether or not `attachHints` ran.
 class HintEmitter {
@@ -46,6 +50,8 @@ public:
   /// Whether a hint on `Call` or its inlined-at chain names a type by `new` or
   /// `sizeof`. Such a call keeps its frame, even in tail position.
   bool namesType(const llvm::CallBase &Call);
+
+  ResultCheck checkOf(const llvm::CallBase &Call);
 
 private:
   struct State;

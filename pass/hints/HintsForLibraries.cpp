@@ -52,9 +52,17 @@ constexpr StringLiteral TextMembers[] = {
     "7getlineI?St11char_traitsI?ESaI?EE",
     "rsI?St11char_traitsI?ESaI?EE",
     "9to_stringE",
-    "16__ostream_insertIc",
+    "16__ostream_insertI?",
     "lsISt11char_traitsIcEE",
-    "lsIcSt11char_traitsIcESaIcEE",
+    "lsI?St11char_traitsI?EE",
+    "lsI?St11char_traitsI?ESaI?EE",
+    "4endlI?",
+    "4endsI?",
+    "13basic_ostreamI?St11char_traitsI?EE3putE",
+    "13basic_ostreamI?St11char_traitsI?EE5writeE",
+    "13basic_ostreamI?NS_11char_traitsI?EEElsE",
+    "13basic_ostreamI?NS_11char_traitsI?EEE3putE",
+    "13basic_ostreamI?NS_11char_traitsI?EEE5writeE",
     "11logic_errorC",
     "12domain_errorC",
     "16invalid_argumentC",
@@ -70,6 +78,12 @@ constexpr StringLiteral TextMembers[] = {
 constexpr StringLiteral AbbreviatedMembers[] = {"_ZNSs", "_ZNKSs6substr",
                                                 "_ZNSo5writeE", "_ZNSo3putE",
                                                 "_ZNSolsEPSt15basic_streambuf"};
+
+/// libstdc++'s output of numbers, and of manipulators such as `std::endl`.
+constexpr StringLiteral NarrowFormatters[] = {"_ZNSolsE", "_ZNSo9_M_insertI"};
+constexpr StringLiteral WideFormatters[] = {
+    "13basic_ostreamIwSt11char_traitsIwEElsE",
+    "13basic_ostreamIwSt11char_traitsIwEE9_M_insertI"};
 
 /// Members of a string that allocate only to throw.
 constexpr StringLiteral Checkers[] = {"2atE",    "7compareE",  "4copyE",
@@ -124,14 +138,23 @@ Hint wideText() {
                          abi::Shape::Array, 0);
 }
 
+Hint onlyLarge(Hint Text) {
+  Text.Head.MoreFlags |= abi::OnlyLargeBlocks;
+  return Text;
+}
+
 std::optional<Hint> hintOfCxxFunction(StringRef Symbol) {
   const auto StartsSymbol = [&](StringRef Prefix) {
     return Symbol.starts_with(Prefix);
   };
   if (any_of(AbbreviatedMembers, StartsSymbol))
     return narrowText();
+  if (any_of(NarrowFormatters, StartsSymbol))
+    return onlyLarge(narrowText());
   if (!consumeStd(Symbol))
     return std::nullopt;
+  if (any_of(WideFormatters, StartsSymbol))
+    return onlyLarge(wideText());
   if (allocatesText(Symbol, 'c'))
     return narrowText();
   if (allocatesText(Symbol, 'w'))

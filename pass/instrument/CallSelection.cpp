@@ -178,6 +178,19 @@ void CallSelector::selectLoopingTailCall(CallInst &Call,
     Calls.JumpsWhenDeep.push_back(&Call);
 }
 
+void CallSelector::selectChecked(SelectedCalls &Calls) const {
+  for (CallBase *Call : Calls.Framed) {
+    const Function *Body = knownBodyOf(*Call);
+    if (Body && isInstrumentable(*Body) && !Body->isDeclarationForLinker() &&
+        Bounded.contains(Body))
+      continue;
+    const ResultCheck Check = Hints.checkOf(*Call);
+    if (Check != ResultCheck::None && !Call->doesNotReturn() &&
+        !isa<CallBrInst>(Call))
+      Calls.Checked.emplace_back(Call, Check == ResultCheck::WithIntegers);
+  }
+}
+
 SelectedCalls CallSelector::select(Function &F) const {
   SelectedCalls Calls;
   for (CallBase &Call : callsIn(F)) {
@@ -193,6 +206,7 @@ SelectedCalls CallSelector::select(Function &F) const {
       selectLoopingTailCall(cast<CallInst>(Call), Calls);
     }
   }
+  selectChecked(Calls);
   return Calls;
 }
 

@@ -27,6 +27,9 @@ class HintEmitter;
 struct SelectedCalls {
   /// These may allocate, and store their site in the function's slot.
   llvm::SmallVector<llvm::CallBase *> Framed;
+  /// Those of `Framed` whose result may type the blocks of plain code, and
+  /// whether their integer arguments matter to that.
+  llvm::SmallVector<std::pair<llvm::CallBase *, bool>> Checked;
   /// These are rewritten to pass their site as an argument.
   llvm::SmallVector<llvm::CallBase *> Allocations;
   /// These must stay tail calls, so the slot is released before them.
@@ -64,6 +67,7 @@ private:
   bool mayAllocate(const llvm::CallBase &Call) const;
   bool mayLoop(const llvm::CallBase &TailCall) const;
   bool mayYieldUnhintedBlock(const llvm::CallInst &Call) const;
+  void selectChecked(SelectedCalls &Calls) const;
   void selectLoopingTailCall(llvm::CallInst &Call, SelectedCalls &Calls) const;
   bool hasOnlyFramedCallers(const llvm::Function &F) const;
 

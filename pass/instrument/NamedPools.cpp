@@ -11,6 +11,7 @@
 #include "support/CleanupPads.h"
 #include "support/FrameNames.h"
 #include "support/KnownCallees.h"
+#include "support/RuntimeCalls.h"
 
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -57,17 +58,7 @@ InvokeInst &addCleanupTo(CallBase &Call) {
   return *cast<InvokeInst>(Block->getTerminator());
 }
 
-/// A place that is reached when `Call` returns, and in no other way.
-Instruction *placeAfter(CallBase &Call) {
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke)
-    return Call.getNextNode();
-  return SplitBlockPredecessors(Invoke->getNormalDest(), Invoke->getParent(),
-                                "")
-      ->getTerminator();
-}
-
-/// The same for when it throws.
+/// A place that is reached when `Invoke` throws, and in no other way.
 Instruction *placeOnUnwind(InvokeInst &Invoke) {
   BasicBlock *Pad =
       SplitBlockPredecessors(Invoke.getUnwindDest(), Invoke.getParent(), "");
@@ -174,6 +165,11 @@ private:
     if (!Inside.Head.SizeFactors)
       return {};
     OfCall.Head.SizeFactors = Inside.Head.SizeFactors;
+    OfCall.Head.MoreFlags &= abi::HandsOnElements;
+    if (OfCall.Head.CastFit == abi::Fit::Result) {
+      OfCall.Head.Cast = {};
+      OfCall.Head.CastFit = {};
+    }
     if (!OfCall.Head.Cast.Offset && Inside.Head.Cast.Offset) {
       OfCall.Head.Cast = OfCall.refer(Inside.Types.front());
       OfCall.Head.CastFit = Inside.Head.CastFit;

@@ -9,6 +9,7 @@
 #include "instrument/TailCalls.h"
 #include "support/CleanupPads.h"
 #include "support/KnownCallees.h"
+#include "support/RuntimeCalls.h"
 
 #include "memprof/abi.h"
 
@@ -53,6 +54,7 @@ public:
   Value *slotAt(Instruction &I) const { return Slots.lookup(I.getParent()); }
 
   void storeSite(CallBase &Call, Constant *Site);
+  void checkResult(CallBase &Call, bool WithIntegers);
   void releaseAtExits(ArrayRef<CallInst *> Jumps);
   void releaseOnUnwind(ArrayRef<CallBase *> Calls);
 
@@ -78,17 +80,23 @@ void FrameInstrumenter::storeSite(CallBase &Call, Constant *Site) {
   if (!Switches && !returnsTwice(Call))
     return;
 
-  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
-    BasicBlock *After = SplitBlockPredecessors(Invoke->getNormalDest(),
-                                               {Invoke->getParent()}, "");
-    Slots[After] = Slot;
-    Builder.SetInsertPoint(After->getTerminator());
-  } else {
-    Builder.SetInsertPoint(Call.getNextNode());
-  }
+  Instruction *After = placeAfter(Call);
+  Slots[After->getParent()] = Slot;
+  Builder.SetInsertPoint(After);
   storeTopAbove(Builder, Slot);
   if (isSetjmp(Call))
     announceJumpBack(Builder, Call);
+}
+
+void FrameInstrumenter::checkResult(CallBase &Call, bool WithIntegers) {
+  Value *Slot = slotAt(Call);
+  if (!Slot)
+    return;
+  Instruction &After = *placeAfter(Call);
+  Slots[After.getParent()] = Slot;
+  BasicBlock *Rare = announceReturn(Call, After, Slot, WithIntegers);
+  Slots[Rare] = Slot;
+  Slots[After.getParent()] = Slot;
 }
 
 void FrameInstrumenter::releaseOnEdges(BasicBlock &From, Value *Slot) {
@@ -200,6 +208,9 @@ void instrumentCalls(Function &F, SelectedCalls Calls, const SiteMap &Sites,
   FrameInstrumenter Frame(F, NeedSlot);
   for (CallBase *Call : Calls.Framed)
     Frame.storeSite(*Call, Sites.lookup(Call));
+  // Backwards, so that each split moves few instructions.
+  for (const auto [Call, WithIntegers] : reverse(Calls.Checked))
+    Frame.checkResult(*Call, WithIntegers);
   SmallVector<CallBase *> Instrumented = Calls.Framed;
   for (CallBase *Call : Calls.Allocations)
     Instrumented.push_back(

@@ -9,6 +9,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -28,7 +29,7 @@ Value *runAssembly(IRBuilder<> &Builder, Type *Result, StringRef Code,
 
 /// A fiber may wake on another thread, so the address must not be kept across a
 /// call. Assembly sees to that, and so also frees a register.
-Value *addressOfTop(IRBuilder<> &Builder) {
+Value *addressOfThreadLocal(IRBuilder<> &Builder, StringRef Name) {
   Function &F = *Builder.GetInsertBlock()->getParent();
   Module &M = *F.getParent();
   PointerType *Pointer = Builder.getPtrTy();
@@ -36,23 +37,28 @@ Value *addressOfTop(IRBuilder<> &Builder) {
   if (Target.isAArch64())
     return Builder.CreateExtractValue(
         runAssembly(Builder, StructType::get(Pointer, Pointer),
-                    "adrp $1, :gottprel:__mprof_top\n"
-                    "ldr $1, [$1, :gottprel_lo12:__mprof_top]\n"
-                    "mrs $0, tpidr_el0\n"
-                    "add $0, $0, $1",
+                    formatv("adrp $1, :gottprel:{0}\n"
+                            "ldr $1, [$1, :gottprel_lo12:{0}]\n"
+                            "mrs $0, tpidr_el0\n"
+                            "add $0, $0, $1",
+                            Name)
+                        .str(),
                     "=r,=r"),
         0);
   // Unoptimised code keeps nothing across calls, and compiles faster without.
   constexpr unsigned FsSegment = 257;
   if (Target.getArch() == Triple::x86_64 && !F.hasOptNone())
     return runAssembly(Builder, Builder.getPtrTy(FsSegment),
-                       "movq __mprof_top@GOTTPOFF(%rip), $0", "=r");
-  constexpr StringLiteral Name = "__mprof_top";
-  if (GlobalVariable *Top = M.getNamedGlobal(Name))
-    return Top;
+                       ("movq " + Name + "@GOTTPOFF(%rip), $0").str(), "=r");
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return Known;
   return new GlobalVariable(M, Pointer, false, GlobalValue::ExternalLinkage,
                             nullptr, Name, nullptr,
                             GlobalValue::InitialExecTLSModel);
+}
+
+Value *addressOfTop(IRBuilder<> &Builder) {
+  return addressOfThreadLocal(Builder, "__mprof_top");
 }
 
 /// Returns an empty helper that saves the registers itself, so that a rare call
@@ -113,6 +119,36 @@ void announceSizesChange(Instruction &Jump) {
   IRBuilder<> Builder(&Jump);
   callSaving(Builder, "__mprof_sizes_change",
              FunctionType::get(Builder.getVoidTy(), false), {});
+}
+
+BasicBlock *announceReturn(CallBase &Call, Instruction &After, Value *Slot,
+                           bool WithIntegers) {
+  IRBuilder<> Builder(&After);
+  Value *Awaited = Builder.CreateLoad(
+      Builder.getPtrTy(), addressOfThreadLocal(Builder, "__mprof_awaited"),
+      /*isVolatile=*/true);
+  Instruction *Rare = SplitBlockAndInsertIfThen(
+      Builder.CreateICmpEQ(Awaited, Slot), After.getIterator(), false,
+      MDBuilder(Call.getContext()).createUnlikelyBranchWeights());
+
+  Builder.SetInsertPoint(Rare);
+  PointerType *Pointer = Builder.getPtrTy();
+  SmallVector<Value *> Arguments = {&Call};
+  if (Call.getType() != Pointer)
+    Arguments[0] = ConstantPointerNull::get(Pointer);
+  for (Value *Argument : Call.args())
+    if (WithIntegers && Argument->getType()->isIntegerTy() &&
+        !Argument->getType()->isIntegerTy(1) &&
+        Arguments.size() <= abi::CheckedIntegers)
+      Arguments.push_back(
+          Builder.CreateZExtOrTrunc(Argument, Builder.getInt64Ty()));
+  Arguments.resize(1 + abi::CheckedIntegers, Builder.getInt64(0));
+  SmallVector<Type *> Parameters(Arguments.size(), Builder.getInt64Ty());
+  Parameters[0] = Pointer;
+  callSaving(Builder, "__mprof_returned",
+             FunctionType::get(Builder.getVoidTy(), Parameters, false),
+             Arguments);
+  return Rare->getParent();
 }
 
 Value *maskAddress(IRBuilder<> &Builder, Value *Address, uint64_t Mask) {

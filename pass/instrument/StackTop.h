@@ -30,6 +30,11 @@ llvm::Value *isInTailLoop(llvm::IRBuilder<> &Builder);
 /// Calls `__mprof_sizes_change` just before `Jump`.
 void announceSizesChange(llvm::Instruction &Jump);
 
+/// Just before `After`, calls `__mprof_returned` if the runtime awaits `Call`,
+/// which holds `Slot`. Splits the block, and returns the one with that call.
+llvm::BasicBlock *announceReturn(llvm::CallBase &Call, llvm::Instruction &After,
+                                 llvm::Value *Slot, bool WithIntegers);
+
 llvm::Value *maskAddress(llvm::IRBuilder<> &Builder, llvm::Value *Address,
                          uint64_t Mask);
 

@@ -5,6 +5,7 @@
 #include "support/Attributes.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -30,6 +31,15 @@ CallInst *callRuntime(IRBuilder<> &Builder, StringRef Name,
       Builder.CreateCall(runtimeFunction(M, Name, Type), Arguments);
   Call->setDoesNotThrow();
   return Call;
+}
+
+Instruction *placeAfter(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return Call.getNextNode();
+  return SplitBlockPredecessors(Invoke->getNormalDest(), Invoke->getParent(),
+                                "")
+      ->getTerminator();
 }
 
 Function *createSharedHelper(Module &M, const Twine &Name, FunctionType *Type) {

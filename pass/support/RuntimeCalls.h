@@ -16,6 +16,9 @@ llvm::FunctionCallee runtimeFunction(llvm::Module &M, llvm::StringRef Name,
 llvm::CallInst *callRuntime(llvm::IRBuilder<> &Builder, llvm::StringRef Name,
                             llvm::ArrayRef<llvm::Value *> Arguments);
 
+/// A place that is reached when `Call` returns, and in no other way.
+llvm::Instruction *placeAfter(llvm::CallBase &Call);
+
 /// Starts a function of which each executable or library keeps one copy.
 llvm::Function *createSharedHelper(llvm::Module &M, const llvm::Twine &Name,
                                    llvm::FunctionType *Type);

@@ -8,6 +8,7 @@
 #include "recorder/Scans.h"
 #include "recorder/Scopes.h"
 #include "support/Warnings.h"
+#include "types/Candidates.h"
 
 namespace mprof::rt {
 namespace {
@@ -17,6 +18,7 @@ Account heapAccountOf(ThreadState &T) { return {&HeapLevel, &T.InHeap}; }
 struct DescribedBlock {
   BucketKey Key;
   uint64_t Step; ///< As in BlockType.
+  bool AwaitsResult;
 };
 
 /// What a block of `Size` is counted under, but for its arena and rate.
@@ -30,7 +32,7 @@ DescribedBlock describeBlock(const Context &At, Origin From, size_t Size) {
                          format::sizeClassOf(Size),
                          Typed.Overhead,
                          Typed.IsArray};
-  return {Key, Typed.Step};
+  return {Key, Typed.Step, Typed.AwaitsResult};
 }
 
 Origin originOf(SiteArgument Site) {
@@ -38,9 +40,10 @@ Origin originOf(SiteArgument Site) {
     return Origin::RewrittenCall;
   if (Site.isNote())
     return Origin::ArenaNote;
-  return OwnHook.ServesCxxLibrary && !Site.isNewHook()
-             ? Origin::OtherCallWithoutNew
-             : Origin::OtherCall;
+  if (Site.isNewHook())
+    return Origin::OtherCallWithNew;
+  return OwnHook.ServesCxxLibrary ? Origin::OtherCallWithoutNew
+                                  : Origin::OtherCall;
 }
 
 /// Returns the block's context, and fills in the key of a cache entry, but for
@@ -92,14 +95,17 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
       storeRelaxed(HasDroppedBlocks, true);
     return;
   }
-  auto [Key, Step] = describeBlock(At, originOf(Site), Size);
+  auto [Key, Step, AwaitsResult] = describeBlock(At, originOf(Site), Size);
   Key.SampleBytes = Rate;
 
   const bool Watched = Local.Mode & InScope;
   BlockEntry Entry;
   if (const Bucket *In = Rate ? T.Buckets.findOrAdd(Key, T.Id) : nullptr) {
     Entry = {In->Offset, Size};
-    if (Rate == 1 && !(Local.Mode & (InScope | Probing)))
+    if (AwaitsResult)
+      Awaiting.add(slotBelow(__mprof_top), *At.Typing,
+                   {Block, *In, loadRelaxed(HeapLevel.noted().Epoch)});
+    else if (Rate == 1 && !(Local.Mode & (InScope | Probing)))
       remember(T, Place, Size, Step, {In->Counts, Entry});
     Entry = Entry.with(startLifetime(*In->Counts));
     countBlock(heapAccountOf(T), *In->Counts, Size);
@@ -163,7 +169,7 @@ CountedIn findBucketOfNote(ThreadState &T, const void *Block, size_t Size,
       remember(T, Place, Size, 1, {});
     return {};
   }
-  auto [Key, Step] = describeBlock(
+  auto [Key, Step, AwaitsResult] = describeBlock(
       At, In || Section ? Origin::ArenaNote : Origin::OtherCall, Size);
   Key.Arena = In;
   Key.SampleBytes = Rate;

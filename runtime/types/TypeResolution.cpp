@@ -9,34 +9,11 @@
 #include "types/TypeResolution.h"
 
 #include "types/TypeImport.h"
-#include "types/TypedSize.h"
+#include "types/Typing.h"
+
+#include <algorithm>
 
 namespace mprof::rt {
-
-struct Typing {
-  /// Those of the innermost call.
-  TypedSizes Arguments = {};
-  /// The size of a block that the callee makes with no further frame.
-  TypedSize Block = {};
-  /// What the pointer that receives the block points to.
-  const Type *Cast = nullptr;
-  /// The type of a MEMPROF_TYPED around this call or one further out.
-  const Type *Named = nullptr;
-  abi::Signature Callee = 0;
-  abi::Fit CastFit = abi::Fit::Array;
-  /// Every frame since the MEMPROF_TYPED passes the block on, so it is the
-  /// macro's value and not a side allocation.
-  bool YieldsNamed = false;
-  bool OnlyThroughNew = false;
-
-  uint64_t hash() const {
-    uint64_t Hash = hashOf(Block.hash(), Cast, Named, Callee);
-    for (const TypedSize &Argument : Arguments)
-      Hash = hashOf(Hash, Argument.hash());
-    return Hash;
-  }
-  bool operator==(const Typing &) const = default;
-};
 
 namespace {
 
@@ -45,14 +22,31 @@ using abi::Shape;
 constinit InternTable<Typing> KnownTypings;
 
 const Typing *intern(const Typing &Wanted) {
-  const bool SaysNothing = !Wanted.Cast && !Wanted.Named && !Wanted.Block.Of &&
-                           Wanted.Arguments == TypedSizes{};
+  const bool SaysNothing = !Wanted.Cast && !Wanted.Result && !Wanted.Named &&
+                           !Wanted.Block.Of && Wanted.Arguments == TypedSizes{};
   return SaysNothing ? nullptr : KnownTypings.intern(Wanted);
+}
+
+/// The size of a block that may not be the one that the call returns.
+TypedSize sizeOfAnyBlock(const Typing &Context) {
+  return Context.MoreFlags & abi::ChecksResult ? onlyIfExact(Context.Block)
+                                               : Context.Block;
+}
+
+/// The sizes of `Outer`, without what its pointer says of another block.
+Typing elementsOf(const Typing &Outer) {
+  Typing Elements = {.Arguments = Outer.Arguments, .Named = Outer.Named};
+  for (TypedSize &Argument : Elements.Arguments)
+    Argument.Requested = false;
+  return Elements;
 }
 
 /// The part of `Outer` that is about the block of the hinted call. A block that
 /// is not passed on is not the one that the outer call's sizes describe.
 Typing inheritedBy(const abi::Hint &Hint, const Typing &Outer) {
+  if (Hint.MoreFlags & abi::HandsOnElements && Hint.Caller == Outer.Callee &&
+      !Outer.EndsUnseen)
+    return elementsOf(Outer);
   if (!(Hint.Flags & abi::PassesOn))
     return {.Named = Outer.Named};
   if (Hint.Caller == Outer.Callee)
@@ -62,7 +56,7 @@ Typing inheritedBy(const abi::Hint &Hint, const Typing &Outer) {
   // A library has called `operator new`, with what we take for its block's
   // size.
   Typing Reached = Outer;
-  Reached.Arguments = {Outer.Block};
+  Reached.Arguments = {sizeOfAnyBlock(Outer)};
   return Reached;
 }
 
@@ -137,9 +131,9 @@ BlockType typeFromSize(const TypedSize &Block, uint64_t Size) {
   return {Block.Of, static_cast<uint32_t>(Size - Block.Bytes), true};
 }
 
-BlockType typeFromCast(const Typing &Context, uint64_t Size) {
+BlockType typeFromCast(const Typing &Context, const TypedSize &Block,
+                       uint64_t Size) {
   const Type *Cast = Context.Cast;
-  const TypedSize &Block = Context.Block;
   if (!Cast)
     return NoTypeAtAnySize;
   if (Size < Cast->Size + Block.Overhead)
@@ -152,13 +146,52 @@ BlockType typeFromCast(const Typing &Context, uint64_t Size) {
   return arrayOf(Cast, Size, Block.Overhead, Block.Slack);
 }
 
+/// Leaves to ResultTypes.h each block that it might give a type.
+BlockType typeBeforeReturn(const Typing &Context, uint64_t Size) {
+  for (unsigned I = 0; I < abi::MaxArguments; ++I)
+    if (const TypedSize &Argument = Context.Arguments[I];
+        Context.Callee >> I & 1 && (Argument.Of || Argument.Requested))
+      return {.AwaitsResult = true};
+  bool IsLarger = true;
+  for (const Type *Pointee : {Context.Cast, Context.Result}) {
+    if (Pointee && Size == Pointee->Size)
+      return {.AwaitsResult = true};
+    IsLarger &= !Pointee || Size > Pointee->Size;
+  }
+  return IsLarger ? NoTypeAtAnySize : BlockType{};
+}
+
 BlockType typeFromSource(const Typing &Context, Origin From, uint64_t Size) {
-  if (Context.Block.Of)
-    return typeFromSize(Context.Block, Size);
+  if (Context.MoreFlags & abi::ChecksResult)
+    return isOtherCall(From) ? typeBeforeReturn(Context, Size)
+                             : typeFromSize(sizeOfAnyBlock(Context), Size);
   // Unknown code makes blocks of all kinds, some by chance of the right size.
-  if (isOtherCall(From) && !Context.Block.Requested)
+  if (isOtherCall(From) && !Context.Block.Of && !Context.Block.Requested)
     return NoTypeAtAnySize;
-  return typeFromCast(Context, Size);
+  return typeOfRequest(Context, Context.Block, Size);
+}
+
+/// The C++ library's own exceptions, with their header: `bad_alloc`,
+/// `length_error` and its kin, and a stream's failure.
+constexpr std::array<uint64_t, 3> ExceptionSizes = {136, 144, 176};
+
+/// A string stream's buffer starts above this.
+constexpr uint64_t MaxLocaleObject = 512;
+
+/// The block of a library function that makes text, and little else.
+BlockType typeOfText(const Typing &Context, Origin From, uint64_t Size) {
+  if (From == Origin::OtherCallWithoutNew)
+    return NoTypeAtAnySize;
+  if (Context.MoreFlags & abi::OnlyLargeBlocks && Size <= MaxLocaleObject)
+    return {};
+  BlockType Text = typeFromSize(Context.Block, Size);
+  // Where `new` cannot be told from `malloc`, only the size shows an exception.
+  if (From == Origin::OtherCall && Size <= ExceptionSizes.back()) {
+    if (std::ranges::find(ExceptionSizes, Size) != ExceptionSizes.end())
+      return {};
+    Text.Step = 0;
+  }
+  return Text;
 }
 
 BlockType typeFromUser(const Typing &Context, uint64_t Size) {
@@ -186,7 +219,11 @@ const Typing *enterCall(const Typing *Outer, const abi::Hint *Hint) {
   const Typing Inherited = Outer ? inheritedBy(*Hint, *Outer) : Typing{};
   Typing Inner = Inherited;
   Inner.Callee = Hint->Callee;
-  Inner.OnlyThroughNew = Hint->Flags & abi::OnlyThroughNew;
+  Inner.Flags = Hint->Flags & (abi::ReturnsRawMemory | abi::ResemblesAllocator |
+                               abi::OnlyThroughNew);
+  Inner.MoreFlags = Hint->MoreFlags & ~abi::HandsOnElements;
+  Inner.EndsUnseen = false;
+  Inner.Result = nullptr;
   Inner.Arguments = {};
   for (const abi::Argument &Argument :
        std::span(Hint->arguments(), Hint->ArgumentCount))
@@ -196,6 +233,8 @@ const Typing *enterCall(const Typing *Outer, const abi::Hint *Hint) {
     takeCast(*Hint, Inner);
     Inner.Named = Inner.Cast;
     Inner.YieldsNamed = Inner.Named != nullptr;
+  } else if (Hint->CastFit == abi::Fit::Result) {
+    Inner.Result = importType(Hint->Cast.get());
   } else if (Hint->Cast.get() && !Inner.YieldsNamed &&
              !isAnyRequested(Inner.Arguments)) {
     takeCast(*Hint, Inner);
@@ -210,6 +249,7 @@ const Typing *enterUnseenFrames(const Typing *Outer) {
   if (!Outer)
     return nullptr;
   Typing Inner = *Outer;
+  Inner.EndsUnseen = true;
   for (TypedSize &Argument : Inner.Arguments)
     Argument = onlyIfExact(Argument);
   return intern(Inner);
@@ -219,18 +259,24 @@ const Type *typeNamedByUser(const Typing *Context) {
   return Context && Context->YieldsNamed ? Context->Named : nullptr;
 }
 
+BlockType typeOfRequest(const Typing &Context, const TypedSize &Asked,
+                        uint64_t Size) {
+  return Asked.Of ? typeFromSize(Asked, Size)
+                  : typeFromCast(Context, Asked, Size);
+}
+
 BlockType typeOfBlock(const Typing *Context, Origin From, uint64_t Size) {
-  if (!Context ||
-      (Context->OnlyThroughNew && From == Origin::OtherCallWithoutNew))
+  if (!Context)
     return NoTypeAtAnySize;
-  if (!Context->Named)
-    return typeFromSource(*Context, From, Size);
+  const BlockType Found = Context->Flags & abi::OnlyThroughNew
+                              ? typeOfText(*Context, From, Size)
+                              : typeFromSource(*Context, From, Size);
+  if (!Context->Named || (Context->Flags & abi::OnlyThroughNew && !Found.Type))
+    return Found;
   if (const BlockType Named = typeFromUser(*Context, Size); Named.Type)
     return Named;
-  BlockType Found = typeFromSource(*Context, From, Size);
   // The user's type may fit another size.
-  Found.Step = 0;
-  return Found;
+  return {Found.Type, Found.Overhead, Found.IsArray, 0, Found.AwaitsResult};
 }
 
 } // namespace mprof::rt

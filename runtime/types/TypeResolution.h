@@ -34,6 +34,8 @@ enum class Origin : uint8_t {
   /// It is any other call: of another allocator, through a pointer, or of code
   /// that was not rebuilt and may make any number of blocks.
   OtherCall,
+  /// The same, and the block is known to come from `operator new`.
+  OtherCallWithNew,
   /// The same, and the block is known not to come from `operator new`.
   OtherCallWithoutNew,
   /// It tells of a block: `memprof_arena_note_alloc`, or a named pool's note.
@@ -41,7 +43,7 @@ enum class Origin : uint8_t {
 };
 
 inline bool isOtherCall(Origin From) {
-  return From == Origin::OtherCall || From == Origin::OtherCallWithoutNew;
+  return From != Origin::RewrittenCall && From != Origin::ArenaNote;
 }
 
 struct BlockType {
@@ -52,6 +54,8 @@ struct BlockType {
   /// A block that is larger by a multiple of this gets the same answer. Zero
   /// promises nothing.
   uint64_t Step = 0;
+  /// It has no type yet, but may get one when the innermost call returns.
+  bool AwaitsResult = false;
 };
 
 /// The type of the innermost call's own MEMPROF_TYPED, if it has one.

@@ -27,7 +27,7 @@ void typed(size_t n) {
   // CHECK: {{.*}}hints.c:[[#@LINE+4]]:15: typed calls xmalloc
   // CHECK-NEXT: a0: Array of 'Row'
   // CHECK-NEXT: cast: 'Row', Fit Header
-  // CHECK-NEXT: flags: ReturnsRawMemory ResemblesAllocator
+  // CHECK-NEXT: flags: ReturnsRawMemory ResemblesAllocator ChecksResult
   Row *rows = xmalloc(count * sizeof(Row));
 
   // CHECK-NEXT: {{.*}}:[[#@LINE+5]]:10: typed calls calloc
@@ -55,7 +55,7 @@ void typed(size_t n) {
 
   // CHECK-NEXT: {{.*}} typed calls xmalloc
   // CHECK-NEXT: cast: 'Row', Fit Array
-  // CHECK-NEXT: flags: {{.*}} NamedByUser
+  // CHECK-NEXT: flags: {{.*}} NamedByUser ChecksResult
   sink = MEMPROF_TYPED(Row, xmalloc(n));
 
   // CHECK-NEXT: {{.*}} typed calls strdup

@@ -26,6 +26,13 @@ static void *bump(size_t bytes) {
   return block;
 }
 
+static char *take(size_t bytes) {
+  char *block = next;
+  next += bytes;
+  memprof_arena_note_alloc(arena, block, bytes);
+  return block;
+}
+
 int main(void) {
   arena = memprof_arena_create("Bump", "tree");
   // EXPECT: allocator=tree type=Leaf in=main:@+1 alloc_objects=1 alloc_bytes=16
@@ -35,6 +42,10 @@ int main(void) {
   sink = values;
   // EXPECT: allocator=tree type=? in=main:@+1 alloc_bytes=48
   sink = bump(48);
+  // EXPECT: allocator=tree type=char in=main:@+1 alloc_objects=48
+  sink = take(48);
+  // EXPECT: allocator=tree type=Leaf in=main:@+1 alloc_objects=4
+  sink = (struct Leaf *)take(48);
   // EXPECT: allocator=tree type=Leaf in=main:@+1 alloc_objects=2
   memprof_arena_note_alloc(arena, space + 512, 2 * sizeof(struct Leaf));
 }

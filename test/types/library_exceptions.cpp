@@ -2,10 +2,17 @@
 // characters, though the same call makes those.
 //
 // RUN: %profile_test -O0 -std=c++17
+// RUN: %profile_test -O0 -std=c++17 -static-libstdc++
+// RUN: %profile_test -O0 -std=c++17 -DREPLACED
 // RUN: %if libcxx %{ %profile_test -O0 -std=c++17 -stdlib=libc++ %}
 
 #include <stdexcept>
 #include <string>
+
+#ifdef REPLACED
+void *operator new(std::size_t bytes) { return __builtin_malloc(bytes); }
+void operator delete(void *block) noexcept { __builtin_free(block); }
+#endif
 
 int main() {
   const std::string text(100, 'x');

@@ -1,5 +1,5 @@
-// A pmr container's elements are typed in an arena, and the buffers that hold
-// them are not.
+// A pmr container's elements are typed in an arena and on the default resource.
+// The buffers that another resource cuts up are not.
 //
 // RUN: %profile_test -O0 -std=c++17
 // RUN: %profile_test -O2 -std=c++17
@@ -8,6 +8,7 @@
 
 #include <list>
 #include <memory_resource>
+#include <string>
 #include <vector>
 
 struct Trade {
@@ -17,14 +18,28 @@ struct Trade {
 void *volatile sink;
 static volatile std::size_t ten = 10;
 
-// EXPECT: type_like=*Trade* alloc_calls=0
-int main() {
+static void onTheHeap() {
+  // EXPECT: type=Trade in=onTheHeap:@+1 alloc_objects=10
+  std::pmr::vector<Trade> vector(ten);
+  sink = vector.data();
+  // EXPECT: type=char in=onTheHeap:@+1 alloc_bytes=101
+  std::pmr::string text(10 * ten, 'x');
+  sink = text.data();
+}
+
+// EXPECT: type_like=*Trade* in=inBuffers alloc_calls=0
+static void inBuffers() {
   std::pmr::monotonic_buffer_resource buffers(64);
   memprof::ArenaResource book("book", &buffers);
-  // EXPECT: allocator=book type=Trade in=main:@+1 alloc_objects=10
+  // EXPECT: allocator=book type=Trade in=inBuffers:@+1 alloc_objects=10
   std::pmr::vector<Trade> vector(ten, &book);
   sink = vector.data();
-  // EXPECT: allocator=book type_like=*node<Trade* in=main:@+1 alloc_calls=10
+  // EXPECT: allocator=book type_like=*node<Trade* in=inBuffers:@+1 alloc_calls=10
   std::pmr::list<Trade> list(ten, &book);
   sink = &list;
+}
+
+int main() {
+  onTheHeap();
+  inBuffers();
 }
