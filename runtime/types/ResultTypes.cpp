@@ -4,6 +4,9 @@
 
 #include "types/Typing.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace mprof::rt {
 namespace {
 
@@ -53,12 +56,18 @@ public:
     };
     for (const KnownInteger &A : integers()) {
       Try(Call.Arguments[A.Index], A.Value);
-      for (const KnownInteger &B : integers())
-        if (uint64_t Bytes = 0;
-            A.Index != B.Index &&
-            (elementOf(A) || Call.Flags & abi::ResemblesAllocator) &&
-            !__builtin_mul_overflow(A.Value, B.Value, &Bytes))
+      for (const KnownInteger &B : integers()) {
+        uint64_t Bytes = 0;
+        if (A.Index == B.Index ||
+            !(elementOf(A) || Call.Flags & abi::ResemblesAllocator) ||
+            __builtin_mul_overflow(A.Value, B.Value, &Bytes))
+          continue;
+        if (!mayBeAlignment(A) && !mayBeAlignment(B))
           Try(productOf(Call.Arguments, 1U << A.Index | 1U << B.Index), Bytes);
+        else if (Bytes > std::max(A.Value, B.Value) &&
+                 serves(Bytes, Size, Offset))
+          return {}; // One object, or several, or a chunk.
+      }
     }
     return Best;
   }
@@ -89,6 +98,16 @@ private:
     return {Known.data(), Count};
   }
   bool grows() const { return Call.MoreFlags & abi::Grows; }
+
+  /// The second integer of `void *get(sizeof(T), 8)` is no count: a pool's
+  /// chunk may well hold eight.
+  bool mayBeAlignment(const KnownInteger &Integer) const {
+    if (&Integer == Known.data() || !(Call.Flags & abi::ReturnsRawMemory))
+      return false;
+    const Type *Sized = Call.Arguments[(&Integer - 1)->Index].Of;
+    return Sized && std::has_single_bit(Integer.Value) &&
+           Integer.Value >= Sized->Alignment;
+  }
 
   static bool serves(uint64_t Asked, uint64_t Size, uint64_t Offset) {
     if (Offset > MaxPrefix || Asked > Size - Offset)
@@ -133,7 +152,7 @@ private:
   /// Whether an argument besides `Each` accounts for so many elements.
   bool wasAskedFor(uint64_t Elements, const KnownInteger &Each) const {
     for (const KnownInteger &Wanted : integers()) {
-      if (&Wanted == &Each || Elements < Wanted.Value)
+      if (&Wanted == &Each || Elements < Wanted.Value || mayBeAlignment(Wanted))
         continue;
       if (Elements == Wanted.Value)
         return true;

@@ -112,6 +112,11 @@ static void allocators(void) {
   sink = chunk_alloc(bytes);
   // EXPECT: type=Item in=allocators:@+1 alloc_objects=4 alloc_bytes=72
   sink = lib_calloc(four, sizeof(struct Item));
+  // The 8 may be an alignment, and the block a chunk.
+  // EXPECT: type=? in=allocators:@+1 alloc_calls=1
+  sink = lib_calloc(sizeof(struct Item), 8);
+  // EXPECT: type=Item in=allocators:@+1 alloc_objects=7
+  sink = lib_calloc(sizeof(struct Item), 7);
   // EXPECT: type=Item in=allocators:@+1 records=1 alloc_objects=4 live_calls=0
   free(hook(bytes));
   // EXPECT: type=Item in=allocators:@+2 peak_bytes=64
