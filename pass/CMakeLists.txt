@@ -24,6 +24,7 @@ add_library(MemProf MODULE
   hints/HintMarks.cpp
   hints/HintPrinter.cpp
   hints/Hints.cpp
+  hints/HintsForBuffers.cpp
   hints/HintsForLibraries.cpp
   hints/HintsFromDebugInfo.cpp
   hints/Remarks.cpp

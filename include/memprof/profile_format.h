@@ -135,6 +135,7 @@ static_assert(sizeof(Field) == 32);
 
 enum TypeFlags : uint32_t {
   Union = 1,
+  Filler = 2, ///< A unit of alignment: storage for something else.
 };
 
 /// A BasicType. `FieldCount` Fields follow.

@@ -54,6 +54,18 @@ enum class Usage : uint8_t {
   /// They point to the start of what is in use, and to `UnitBytes` before its
   /// end, as in a deque's map. The rest is stale, but no spare capacity.
   Window,
+
+  // With these, the Owner points to an array of its `Of`, or the part is an
+  // Embedded array. What is not in use is stale, but no spare capacity.
+
+  Array, ///< All may be in use.
+  Count, ///< `UsedAt` has their number, in `UnitBytes` bytes.
+  /// The same, with a flag in its lowest bit.
+  TaggedCount,
+  /// The same as Count, but `LimitAt` has how many at the front are stale.
+  Range,
+  /// `UsedAt` points to a byte for each, which is negative if it is not in use.
+  ControlBytes,
 };
 
 /// Says whether a part exists, as in an `optional` or a `variant`.
@@ -180,7 +192,7 @@ template <class Stream> void transfer(Stream &S, PartRecord &P) {
     S.flags(When.IsNegated);
   }
   if (HasUsage) {
-    S.number(P.Used, Usage::Window);
+    S.number(P.Used, Usage::ControlBytes);
     S.number(P.UnitBytes);
     S.number(P.UsedAt);
     S.number(P.LimitAt);

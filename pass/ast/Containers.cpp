@@ -2,12 +2,6 @@
 
 #include "ast/Containers.h"
 
-#include "clang/AST/DeclTemplate.h"
-#include "clang/AST/RecordLayout.h"
-#include "llvm/ADT/StringExtras.h"
-
-using namespace clang;
-
 namespace mprof::frontend {
 namespace {
 
@@ -95,151 +89,247 @@ constexpr auto StandardContainers = [] {
   // clang-format on
 }();
 
-struct ContainerLibrary {
-  StringRef Namespace; ///< The outermost one.
-  ArrayRef<Container> Containers;
-  /// None of its classes has steps, not even one without a row.
-  bool IsAllInsides;
-};
+constexpr auto AbseilContainers = [] {
+  using enum MemberRole;
+  // clang-format off
+  return std::to_array<Container>({
+    {.Classes = "raw_hash_set<FlatHashSetPolicy>|"
+                "raw_hash_set<FlatHashMapPolicy>",
+     .Members = {{{Elements, "slots_", "ctrl_"}, {Links, "ctrl_"}}},
+     .Shown = {"absl::flat_hash_set", "", "absl::flat_hash_map", "value_type"},
+     .Makes = {{{.Role = "slots", .HoldsElements = true}}}},
+    {.Classes = "raw_hash_set<NodeHashSetPolicy>|"
+                "raw_hash_set<NodeHashMapPolicy>",
+     .Members = {{{Chunks, "slots_", "ctrl_"}, {Links, "ctrl_"}}},
+     .Shown = {"absl::node_hash_set", "", "absl::node_hash_map", "value_type"},
+     .Makes = {{{"buckets"}}}},
+    {"map_slot_type", {{{Value, "value"}}}},
 
-constexpr ContainerLibrary ContainerLibraries[] = {
-    {"std", StandardContainers, true}, {"__gnu_cxx", StandardContainers, true}};
+    {"btree", {{{Node, "root_"}, {Links, "rightmost_"}}}},
+    {.Classes = "btree_node",
+     .Members = {{{.Role = BTreeNode, .Of = "slot_type"}}},
+     .Shown = {"absl::btree_set", "node", "absl::btree_map", "value_type"},
+     .Kind = ClassKind::Facade},
 
-const ContainerLibrary *libraryOf(const RecordDecl *Class) {
-  StringRef Outermost;
-  for (const DeclContext *Scope = Class; Scope; Scope = Scope->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
-      Outermost = Namespace->getName();
-  for (const ContainerLibrary &Library : ContainerLibraries)
-    if (Library.Namespace == Outermost)
-      return &Library;
-  return nullptr;
-}
+    {"InlinedVector",
+     {{{.Role = Elements, .Path = "allocated_data", .Used = "metadata_.value",
+        .When = "metadata_.value", .IsTagged = true},
+       {.Role = Inline, .Path = "inlined_data", .Used = "metadata_.value",
+        .When = "metadata_.value", .Of = "0", .IsTagged = true}}}},
+    {"FixedArray", {{{Owner, "data_"}}}},
+    {"Cord", {{{Node, "as_tree_.rep"}}}},
 
-/// Calls `Visit` for the named members of `Whole`, and those of its bases.
-void forEachMemberOf(
-    const ASTContext &Context, const FoundMember &Whole,
-    llvm::function_ref<void(StringRef, const FoundMember &)> Visit) {
-  const RecordDecl *Record = Whole.Type->getAsRecordDecl();
-  if (!Record || !(Record = Record->getDefinition()))
-    return;
-  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
-    for (const CXXBaseSpecifier &Base : Class->bases()) {
-      // A comparator or an allocator may be a base, and the user's.
-      if (Base.isVirtual() || !libraryOf(Base.getType()->getAsRecordDecl()))
-        continue;
-      const uint64_t Bits = Context.toBits(
-          Layout.getBaseClassOffset(Base.getType()->getAsCXXRecordDecl()));
-      forEachMemberOf(Context, {Base.getType(), Whole.OffsetBits + Bits},
-                      Visit);
-    }
-  for (const FieldDecl *Field : Record->fields()) {
-    const FoundMember Member = {
-        Field->getType(),
-        Whole.OffsetBits + Layout.getFieldOffset(Field->getFieldIndex()),
-        Field->isBitField()};
-    if (Field->isAnonymousStructOrUnion())
-      forEachMemberOf(Context, Member, Visit);
-    else
-      Visit(Field->getName(), Member);
-  }
-}
+    {"raw_hash_set::iterator|btree_iterator", {{{Links}}}},
+  });
+  // clang-format on
+}();
 
-/// Goes through the members inside `Whole`, nearest first, until `Visit` says
-/// that it is done.
-void searchMembers(
-    const ASTContext &Context, const FoundMember &Whole,
-    llvm::function_ref<bool(StringRef, const FoundMember &)> Visit) {
-  // A container's own members are few, but a payload's need not be.
-  constexpr size_t MaxClasses = 32;
-  SmallVector<FoundMember> Classes = {Whole};
-  bool IsDone = false;
-  for (size_t Next = 0; !IsDone && Next < std::min(Classes.size(), MaxClasses);
-       ++Next)
-    forEachMemberOf(Context, FoundMember(Classes[Next]),
-                    [&](StringRef Name, const FoundMember &Member) {
-                      IsDone = IsDone || Visit(Name, Member);
-                      if (libraryOf(Member.Type->getAsRecordDecl()))
-                        Classes.push_back(Member);
-                    });
-}
+constexpr auto BoostContainers = [] {
+  using enum MemberRole;
+  // clang-format off
+  return std::to_array<Container>({
+    {"container::vector", {{{Elements, "m_start", "m_size"}}}},
+    {"container::flat_map|container::flat_multimap"},
+    {"dtl::pair", {{{Value, "first"}, {Value, "second"}}},
+     {"", "entry", "boost::container::flat_map", "0", "1"}},
+    {"container::deque", {{{Chunks, "m_map", "m_start.m_node",
+                            "m_finish.m_node"},
+                           {Links, "m_start"}, {Links, "m_finish"}}}},
+    {"container::basic_string", {{{Words, "m_repr"}}}},
+    {"circular_buffer", {{{Owner, "m_buff"}, {Links, "m_end"},
+                          {Links, "m_first"}, {Links, "m_last"}}}},
 
-std::optional<FoundMember> followPath(const ASTContext &Context,
-                                      FoundMember Whole, StringRef Path) {
-  for (const StringRef Wanted : llvm::split(Path, '.')) {
-    std::optional<FoundMember> Found;
-    searchMembers(Context, Whole, [&](StringRef Name, const FoundMember &At) {
-      if (Name == Wanted)
-        Found = At;
-      return Found.has_value();
-    });
-    if (!Found)
-      return std::nullopt;
-    Whole = *Found;
-  }
-  return Whole;
-}
+    {"container::list|container::slist", {{{Node, "next_"}, {Links, "prev_"}}}},
+    {"dtl::list_node",
+     {{{RingNode, "next_"}, {Links, "prev_"}, {Storage, "m_storage"}}},
+     {"boost::container::list", "node"}},
+    {"dtl::slist_node", {{{RingNode, "next_"}, {Storage, "m_storage"}}},
+     {"boost::container::slist", "node"}},
+    {"dtl::tree", {{{Node, "parent_"}, {Links, "left_"}, {Links, "right_"}}}},
+    {"dtl::tree_node",
+     {{{Node, "left_"}, {Node, "right_"}, {Links, "parent_"},
+       {Storage, "m_storage"}}},
+     {"boost::container::set", "node", "boost::container::map"}},
+    {"base_node",
+     {{{RingNode, "next_|left_"}, {Node, "right_"}, {Links, "prev_|parent_"},
+       {Storage, "m_storage"}}},
+     {"boost::container", "node", "boost::container::map"}},
+    {"stable_vector", {{{Chunks, "index.m_start", "index.m_size"}}}},
+    {"stable_vector_detail::node",
+     {{{Links, "up"}, {.Role = Storage, .Path = "m_storage", .Of = "T"}}},
+     {"boost::container::stable_vector", "node", "", "T"}},
 
-void appendTypeArguments(ArrayRef<TemplateArgument> Arguments,
-                         SmallVectorImpl<QualType> &Types) {
-  for (const TemplateArgument &Argument : Arguments) {
-    if (Argument.getKind() == TemplateArgument::Pack)
-      appendTypeArguments(Argument.pack_elements(), Types);
-    else
-      Types.push_back(Argument.getKind() == TemplateArgument::Type
-                          ? Argument.getAsType()
-                          : QualType());
-  }
-}
+    {"unordered_map|unordered_multimap|unordered_set|unordered_multiset",
+     {{{Elements, "table_.buckets_"}}}},
+    {.Classes = "detail::table",
+     .Shown = {"boost::unordered_set", "", "boost::unordered_map",
+               "value_type"},
+     .Makes = {{{"buckets"}}}},
+    {.Classes = "ptr_bucket", .Members = {{{Node, "next_"}}},
+     .Kind = ClassKind::Unit},
+    {"ptr_node", {{{Node, "next_"}, {Storage, "value_base_"}}},
+     {"boost::unordered_set", "node", "boost::unordered_map"}},
+
+    // A node has a base for each index. The first node is only a header.
+    {"detail::header_holder", {{{Node, "member"}}}},
+    {.Classes = "ordered_index_node|hashed_index_node|sequenced_index_node|"
+                "random_access_index_node",
+     .Shown = {.Owner = "boost::multi_index_container", .Role = "node",
+               .Element = "value_type"}},
+    {"index_node_base", {{{Storage, "space"}}}},
+    {"ordered_index_node_compressed_base|ordered_index_node_std_base",
+     {{{Node, "parentcolor_|parent_"}, {Node, "left_"}, {Node, "right_"}}}},
+    {"hashed_index_node_impl|sequenced_index_node_impl",
+     {{{Node, "prior_"}, {Links, "next_"}}}},
+    {.Classes = "hashed_index_base_node_impl|random_access_index_node_impl",
+     .Members = {{{Links}}}, .Kind = ClassKind::Unit},
+    {"bucket_array", {{{Elements, "spc.data_"}}}},
+    {"random_access_index_ptr_array", {{{Chunks, "spc.data_", "size_"}}}},
+    {.Classes = "auto_space",
+     .Shown = {.Owner = "boost::multi_index_container", .Element = "1.0"},
+     .Makes = {{{"index"}}}},
+
+    {"boost::scoped_ptr|boost::scoped_array|boost::intrusive_ptr",
+     {{{Owner, "px"}}}},
+    {"boost::shared_ptr", {{{Owner, "px"}, {Counter, "pi_"}}}},
+    {"boost::weak_ptr|vec_iterator|deque_iterator|iterator_from_iiterator",
+     {{{Links}}}},
+  });
+  // clang-format on
+}();
+
+constexpr auto QtContainers = [] {
+  using enum MemberRole;
+  // clang-format off
+  return std::to_array<Container>({
+    {"QString|QByteArray", {{{Node, "d"}}}},
+    {"QVector", {{{Owner, "d"}}}},
+    {"QTypedArrayData", {{{.Role = Tail, .Used = "size", .Of = "0"}}}},
+    {"QVarLengthArray",
+     {{{Elements, "ptr", "s"},
+       {.Role = Inline, .Path = "array", .Used = "s", .Limit = "a",
+        .Of = "0"}}}},
+    {.Classes = "QList",
+     .Members = {{{.Role = Boxes, .Path = "d", .Used = "end",
+                   .Limit = "array", .Of = "0"}}},
+     .Shown = {"QList"},
+     .Makes = {{{"array", "QListData::append|prepend|insert|realloc|detach|"
+                          "detach_grow"}}}},
+
+    {.Classes = "QHash",
+     .Members = {{{Owner, "d"}}},
+     .Shown = {"QSet", "", "QHash", "0", "1"},
+     .Makes = {{{.Makers = "QHashData::allocateNode", .Type = "Node"},
+                {"buckets", "QHashData::willGrow|rehash|hasShrunk"},
+                // The header, and a copy's buckets and nodes.
+                {"data", "QHashData::detach_helper", true}}}},
+    {.Classes = "QHashData",
+     .Members = {{{Chunks, "buckets"}}},
+     .Makes = {{{.Makers = "QHashData::rehash"}}},
+     .Kind = ClassKind::Relay},
+    {"QHashData::Node", {{{RingNode, "next"}}}},
+    {"QHashNode", {{{RingNode, "next"}, {Value, "key"}, {Value, "value"}}},
+     {"QSet", "node", "QHash", "0", "1"}},
+    {"QSet", {{{Value, "q_hash"}}}},
+
+    {"QMap", {{{Owner, "d"}}}},
+    {.Classes = "QMapData",
+     .Members = {{{Node, "header.left"}, {Links, "mostLeftNode"}}},
+     .Shown = {"QMap", "", "QMap", "0", "1"},
+     .Makes = {{{.Makers = "QMapDataBase::createNode", .Type = "Node"},
+                {"header", "QMapDataBase::createData"}}}},
+    {"QMapNode", {{{Links, "p"}, {Node, "left"}, {Node, "right"},
+                   {Value, "key"}, {Value, "value"}}},
+     {"QMap", "node", "QMap", "0", "1"}},
+
+    {"QScopedPointer", {{{Owner, "d"}}}},
+    {"QSharedPointer", {{{Owner, "value"}, {Counter, "d"}}}},
+    {"QSharedDataPointer|QExplicitlySharedDataPointer", {{{Owner, "d"}}}},
+    {"QWeakPointer|QPointer|QHash::iterator|QHash::const_iterator|"
+     "QMap::iterator|QMap::const_iterator", {{{Links}}}},
+  });
+  // clang-format on
+}();
+
+constexpr auto LLVMContainers = [] {
+  using enum MemberRole;
+  // clang-format off
+  return std::to_array<Container>({
+    {"SmallVector",
+     {{{.Role = Elements, .Path = "BeginX", .Used = "Size", .Of = "0"},
+       {.Role = Inline, .Path = "InlineElts", .Used = "Size",
+        .Limit = "Capacity", .Of = "0"}}}},
+    {"DenseMap", {{{Elements, "Buckets"}}}},
+    {"SmallDenseMap",
+     {{{.Role = Elements, .Path = "storage", .When = "Small", .Absent = 1,
+        .Of = "4"},
+       {.Role = Inline, .Path = "storage", .When = "Small", .Absent = 1,
+        .Of = "4"}}}},
+    {.Classes = "DenseMapPair",
+     .Shown = {"llvm::DenseSet", "bucket", "llvm::DenseMap", "0", "1"}},
+    {"DenseSetPair", {{{Value, "key"}}}, {"llvm::DenseSet", "bucket"}},
+    {"SetVector|MapVector"},
+
+    {.Classes = "StringMap",
+     .Members = {{{.Role = Chunks, .Path = "TheTable", .Used = "NumBuckets",
+                   .Of = "MapEntryTy"}}},
+     .Shown = {"llvm::StringMap"},
+     .Makes = {{{"buckets",
+                 "StringMapImpl::init|LookupBucketFor|RehashTable"}}}},
+    {.Classes = "StringMapImpl",
+     .Makes = {{{.Makers = "StringMapImpl::LookupBucketFor"}}},
+     .Kind = ClassKind::Relay},
+    {"StringMapEntry", {{{Value, "second"}}}, {"llvm::StringMap", "entry"}},
+
+    {.Classes = "SmallPtrSetImpl",
+     .Shown = {"llvm::SmallPtrSet"},
+     .Makes = {{{"buckets", "SmallPtrSetImplBase::insert_imp|reserve", true}}}},
+    {.Classes = "SmallPtrSetImplBase",
+     .Makes = {{{.Makers = "SmallPtrSetImplBase::insert_imp_big|Grow"}}},
+     .Kind = ClassKind::Relay},
+    {"SmallPtrSet",
+     {{{.Role = Elements, .Path = "CurArray", .Of = "0"},
+       {.Role = Inline, .Path = "SmallStorage",
+        .Used = "NumEntries|NumNonEmpty", .When = "IsSmall", .Absent = 1,
+        .Of = "0"}}}},
+
+    {"IntrusiveRefCntPtr", {{{Owner, "Obj"}}}},
+    {"DenseMapIterator", {{{Links}}}},
+  });
+  // clang-format on
+}();
+
+// No prebuilt function is named as a maker: any may make an arena's chunk.
+constexpr auto ProtobufContainers = [] {
+  using enum MemberRole;
+  // clang-format off
+  return std::to_array<Container>({
+    {"RepeatedField", {{{Node, "arena_or_elements_"}}}},
+    {.Classes = "RepeatedField::Rep",
+     .Shown = {"google::protobuf::RepeatedField", "array", "", "^.0"}},
+    {"RepeatedPtrField", {{{.Role = Boxes, .Path = "rep_",
+                            .Used = "allocated_size", .Limit = "elements",
+                            .Of = "0"}}}},
+    {"protobuf::Map", {{{Chunks, "table_", "num_buckets_"}}}},
+    {"InnerMap::Node", {{{Value, "kv"}, {Node, "next"}}},
+     {"", "node", "google::protobuf::Map", "^.^.0", "^.^.1"}},
+    {"MapPair", {{{Value, "first"}, {Value, "second"}}}},
+    {"ArenaStringPtr", {{{Node, "ptr_"}}}},
+  });
+  // clang-format on
+}();
+
+constexpr ContainerLibrary Libraries[] = {
+    {"std", StandardContainers, true},
+    {"__gnu_cxx", StandardContainers, true},
+    {"absl", AbseilContainers},
+    {"boost", BoostContainers},
+    {"llvm", LLVMContainers},
+    {"google", ProtobufContainers},
+    {.Namespace = "", .Containers = QtContainers, .Prefix = "Q"}};
 
 } // namespace
 
-const Container *containerOf(QualType Type) {
-  const RecordDecl *Class = Type->getAsRecordDecl();
-  const ContainerLibrary *Library = libraryOf(Class);
-  if (!Library)
-    return nullptr;
-  for (const Container &Row : Library->Containers)
-    if (llvm::is_contained(llvm::split(Row.Classes, '|'), Class->getName()))
-      return &Row;
-  return nullptr;
-}
-
-bool isLibraryClass(QualType Type) {
-  const ContainerLibrary *Library = libraryOf(Type->getAsRecordDecl());
-  return Library && (Library->IsAllInsides || containerOf(Type));
-}
-
-SmallVector<QualType> typeArgumentsOf(QualType Type) {
-  SmallVector<QualType> Types;
-  if (const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-          Type->getAsCXXRecordDecl()))
-    appendTypeArguments(Instance->getTemplateArgs().asArray(), Types);
-  return Types;
-}
-
-std::optional<FoundMember> findMember(const ASTContext &Context, QualType Class,
-                                      StringRef Path) {
-  if (Path.empty())
-    return std::nullopt;
-  for (const StringRef Choice : llvm::split(Path, '|'))
-    if (auto Found = followPath(Context, {Class}, Choice))
-      return Found;
-  return std::nullopt;
-}
-
-SmallVector<FoundMember> pointersIn(const ASTContext &Context,
-                                    const FoundMember &Whole) {
-  SmallVector<FoundMember> Pointers;
-  const auto Consider = [&](StringRef, const FoundMember &Member) {
-    if (Member.Type->isPointerType() && !Member.Type->isFunctionPointerType())
-      Pointers.push_back(Member);
-    return false;
-  };
-  Consider("", Whole);
-  searchMembers(Context, Whole, Consider);
-  return Pointers;
-}
+llvm::ArrayRef<ContainerLibrary> containerLibraries() { return Libraries; }
 
 } // namespace mprof::frontend

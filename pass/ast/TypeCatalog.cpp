@@ -3,10 +3,10 @@
 #include "ast/TypeCatalog.h"
 
 #include "ast/ClangCompat.h"
-#include "ast/StandardNodes.h"
 
 #include "memprof/profile_format.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -19,7 +19,54 @@ uint32_t bytesIn(CharUnits Alignment) {
   return static_cast<uint32_t>(Alignment.getQuantity());
 }
 
+/// Whether `Record` has only arrays of bytes in it, and no code.
+bool isOnlyBytes(const RecordDecl *Record, bool &IsAligned,
+                 unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 2, MaxFields = 2;
+  if (!Record || !(Record = Record->getDefinition()) || Depth > MaxDepth)
+    return false;
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+      Class && (Class->getNumBases() > 0 || !Class->isTrivial()))
+    return false;
+  IsAligned |= Record->hasAttr<AlignedAttr>();
+  return llvm::all_of(Record->fields(), [&](const FieldDecl *Field) {
+    IsAligned |= Field->hasAttr<AlignedAttr>();
+    const QualType Type = Field->getType();
+    if (Field->getFieldIndex() >= (Record->isUnion() ? MaxFields : 1))
+      return false;
+    return Type->isConstantArrayType()
+               ? isByte(QualType(Type->getBaseElementTypeUnsafe(), 0))
+               : isOnlyBytes(Type->getAsRecordDecl(), IsAligned, Depth + 1);
+  });
+}
+
+bool isOfKind(QualType Type, ClassKind Kind) {
+  const Container *Row = containerOf(Type);
+  return Row && Row->Kind == Kind;
+}
+
 } // namespace
+
+bool isFiller(QualType Type) {
+  if (Type.isNull())
+    return false;
+  if (Type->isPointerType())
+    return isOfKind(Type->getPointeeType(), ClassKind::Unit);
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  if (!Record)
+    return false;
+  const TypedefNameDecl *Typedef = Record->getTypedefNameForAnonDecl();
+  bool IsAligned = false;
+  return (isOnlyBytes(Record, IsAligned) && IsAligned) ||
+         (Typedef && Typedef->getName() == "max_align_t") ||
+         (!Record->isInStdNamespace() && isOfKind(Type, ClassKind::Unit));
+}
+
+uint64_t recordedSizeOf(const ASTContext &Context, QualType Type) {
+  return isOfKind(Type, ClassKind::Facade)
+             ? 0
+             : Context.getTypeSizeInChars(Type).getQuantity();
+}
 
 QualType elementTypeOf(const ASTContext &Context, QualType Type) {
   if (Type.isNull() || Type->isDependentType())
@@ -61,23 +108,23 @@ std::string_view TypeCatalog::encode(QualType Type, Detail Wanted) {
   if (!IsNew || Type.isNull())
     return Entry->second;
 
-  pass::TypeLayout Layout = {
-      .Name = Names.nameOf(Type),
-      .Size =
-          static_cast<uint64_t>(Context.getTypeSizeInChars(Type).getQuantity()),
-      .Alignment = bytesIn(Context.getTypeAlignInChars(Type))};
+  pass::TypeLayout Layout = {.Name = Names.nameOf(Type),
+                             .Size = recordedSizeOf(Context, Type),
+                             .Alignment =
+                                 bytesIn(Context.getTypeAlignInChars(Type)),
+                             .Flags = isFiller(Type) ? format::Filler : 0U};
   // A name that was cut short may be another type's too.
   if (Layout.Name.size() >= TypeNames::MaxLength)
     return "";
 
-  StandardNode Node = describeStandardNode(Type, Names);
+  StandardNode Node = describeStandardNode(Context, Type, Names);
   Layout.DisplayName = std::move(Node.DisplayName);
   Layout.Holds = encode(elementTypeOf(Context, Node.Holds), Wanted);
   if (const RecordDecl *Record = Type->getAsRecordDecl();
       Record && Wanted == WithFields) {
     Record = Record->getDefinition();
     if (Record->isUnion())
-      Layout.Flags = format::Union;
+      Layout.Flags |= format::Union;
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
       addBases(*Class, Layout);
     addFields(*Record, Layout);
@@ -101,6 +148,14 @@ std::string TypeCatalog::describeException(QualType Thrown) {
 std::string TypeCatalog::describeCoroutineFrame(const FunctionDecl &Coroutine) {
   return pass::encodeType(
       {Names.qualifiedName(Coroutine) + " (coroutine frame)"});
+}
+
+std::string TypeCatalog::describeStorage(const StandardNode &Storage) {
+  if (Storage.DisplayName.empty() ||
+      Storage.DisplayName.size() >= TypeNames::MaxLength)
+    return "";
+  return pass::encodeType(
+      {.Name = Storage.DisplayName, .Holds = describe(Storage.Holds)});
 }
 
 bool TypeCatalog::hasTrailingArray(QualType Type) {

@@ -5,7 +5,7 @@
 
 #include "ast/Budget.h"
 #include "ast/ClangCompat.h"
-#include "ast/TypeNames.h"
+#include "ast/StandardNodes.h"
 #include "encoding/HintEncoding.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -22,6 +22,13 @@ clang::QualType elementTypeOf(const clang::ASTContext &Context,
 /// `char` and its like, in which raw memory is counted.
 bool isByte(clang::QualType Type);
 
+/// A unit of alignment, such as `std::aligned_storage_t`, or a library's empty
+/// bucket. It says nothing of what its block is for.
+bool isFiller(clang::QualType Type);
+
+/// The size that a profile has for `Type`. Zero if its blocks' sizes vary.
+uint64_t recordedSizeOf(const clang::ASTContext &Context, clang::QualType Type);
+
 /// Gives encoded types, or nothing for a type that cannot be named.
 class TypeCatalog {
 public:
@@ -33,6 +40,10 @@ public:
   std::string describe(clang::QualType Type);
   std::string describeException(clang::QualType Thrown);
   std::string describeCoroutineFrame(const clang::FunctionDecl &Coroutine);
+  /// A container's block that has no type in the source.
+  std::string describeStorage(const StandardNode &Storage);
+
+  TypeNames &names() { return Names; }
 
   llvm::ArrayRef<clang::QualType> described() const {
     return Described.getArrayRef();

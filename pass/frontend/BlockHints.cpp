@@ -104,6 +104,10 @@ public:
       Out.Hint = encodeHint(hintForFrame(cast<CallExpr>(E)));
       return;
     }
+    if (const auto Storage = Shared.Storage.hintOfMaker(E, Body)) {
+      Out.Hint = encodeHint(*Storage);
+      return;
+    }
 
     Candidate Call = {{Context, Uses.IsIncomplete ? BlockUses() : Uses}};
     if (Call.Facts.Uses.IsPassedOn && Body.Function)
@@ -117,7 +121,8 @@ public:
       Call.giveUp(Call.OverBudget);
     else if (Uses.IsIncomplete && !isTypedWhateverItsUses(E, Call))
       Call.giveUp(UsesOverBudget);
-    addCast(E, Call);
+    if (!addContents(E, Call))
+      addCast(E, Call);
     addCaller(Call);
     if (Call.OverBudget && !Call.NamesType) {
       Out.WhyUntyped = Call.OverBudget;
@@ -313,6 +318,25 @@ private:
       return abi::Fit::Array;
     // In `Base *make(size_t n)`, a larger `n` is probably a derived type's.
     return IsWrapper && Call.Forwards ? abi::Fit::Exact : abi::Fit::Header;
+  }
+
+  /// Names a block of filler by what it is for. False for any other block.
+  bool addContents(const Expr &E, Candidate &Call) {
+    if (Call.OverBudget || Body.NamedByUser.contains(&E))
+      return false;
+    const auto Contents =
+        Shared.Storage.contentsOf(E, Call.Facts, Call.Sizes, Body);
+    if (!Contents)
+      return false;
+    Call.Forwards |= Contents->IsCallers;
+    if (!Contents->IsCallers)
+      Call.Facts.PassedAs = {};
+    if (!Contents->Type.empty()) {
+      Call.Hint.Head.Cast = Call.Hint.refer(Contents->Type);
+      Call.Hint.Head.CastFit = Contents->Fit;
+      Call.NamesType = true;
+    }
+    return true;
   }
 
   void addCast(const Expr &E, Candidate &Call) {

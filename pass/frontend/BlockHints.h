@@ -11,6 +11,7 @@
 #include "ast/ConstantFolder.h"
 #include "ast/TypeCatalog.h"
 #include "frontend/BlockFlow.h"
+#include "frontend/StorageHints.h"
 
 namespace mprof::frontend {
 
@@ -24,6 +25,7 @@ struct Unit {
   OriginFinder Pointers{Bodies};
   ArenaNotes Notes{Bodies};
   TypeCatalog Types;
+  StorageHints Storage{Bodies, Pointers, Types};
   ConstantFolder Constants;
   bool LocatesMacroArguments; ///< See ClangCompat.h.
 };

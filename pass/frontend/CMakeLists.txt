@@ -1,6 +1,7 @@
 # The Clang half of the plugin.
 add_library(MemProfFrontend MODULE
   ../ast/Callees.cpp
+  ../ast/ContainerLookup.cpp
   ../ast/Containers.cpp
   ../ast/ElementSizes.cpp
   ../ast/FunctionBody.cpp
@@ -13,6 +14,10 @@ add_library(MemProfFrontend MODULE
   ../pools/PoolPlugin.cpp
   ../pools/PoolSignature.cpp
   ../pools/PoolsFile.cpp
+  ../shapes/ShapeDrafts.cpp
+  ../shapes/ShapeFinder.cpp
+  ../shapes/ShapeNotes.cpp
+  ../shapes/ShapeRules.cpp
   ArenaNotes.cpp
   ArgumentHints.cpp
   BlockFlow.cpp
@@ -20,11 +25,9 @@ add_library(MemProfFrontend MODULE
   CallHints.cpp
   FrontendPlugin.cpp
   Origins.cpp
-  ShapeDrafts.cpp
-  ShapeFinder.cpp
-  ShapeNotes.cpp
   SizeAnalysis.cpp
-  SizeFormula.cpp)
+  SizeFormula.cpp
+  StorageHints.cpp)
 memprof_compile_by_folder(MemProfFrontend)
 target_link_libraries(MemProfFrontend PRIVATE
   memprof_plugin_options memprof_hint_encoding ${CMAKE_DL_LIBS})

@@ -23,6 +23,8 @@ bool mayYieldBlock(const Expr &E, const FunctionBody &Body, Unit &Shared) {
     return true;
   if (neverAllocates(*Call))
     return false;
+  if (mayMakeStorage(*Call))
+    return true;
   const Prototype Callee(*Call);
   if (Callee.Result->isVoidPointerType() || !objectMadeBy(*Call).isNull() ||
       mayStoreElements(*Call))

@@ -10,7 +10,7 @@
 
 #include "ast/ClangCompat.h"
 #include "frontend/CallHints.h"
-#include "frontend/ShapeNotes.h"
+#include "shapes/ShapeNotes.h"
 #include "support/Attributes.h"
 
 #include "clang/AST/ASTConsumer.h"

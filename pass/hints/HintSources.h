@@ -31,6 +31,9 @@ std::optional<Hint> hintFromDebugInfo(const llvm::CallBase &Call);
 /// The hint of a call into the C or C++ library that allocates only text.
 std::optional<Hint> hintOfLibraryFunction(llvm::StringRef Symbol);
 
+/// The hint of a call that makes the buffer of a QString or its like.
+std::optional<Hint> hintOfBufferMaker(llvm::StringRef Symbol);
+
 /// The hint of the virtual calls in `Symbol`, if it is an inline function with
 /// which a stream grows its buffer.
 std::optional<Hint> hintInsideLibraryFunction(llvm::StringRef Symbol);

@@ -180,7 +180,7 @@ std::optional<Hint> hintOfLibraryFunction(StringRef Symbol) {
     return wideText();
   if (const std::optional<Hint> Text = hintOfCxxFunction(Symbol))
     return onlyThroughNew(*Text);
-  return std::nullopt;
+  return hintOfBufferMaker(Symbol);
 }
 
 std::optional<Hint> hintInsideLibraryFunction(StringRef Symbol) {

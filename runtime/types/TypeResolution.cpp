@@ -11,6 +11,8 @@
 #include "types/TypeImport.h"
 #include "types/Typing.h"
 
+#include "memprof/profile_format.h"
+
 #include <algorithm>
 
 namespace mprof::rt {
@@ -146,6 +148,21 @@ BlockType typeFromCast(const Typing &Context, const TypedSize &Block,
   return arrayOf(Cast, Size, Block.Overhead, Block.Slack);
 }
 
+bool isFiller(const Type *Unit) { return Unit->Flags & format::Filler; }
+
+/// Filler counts as what its pointer points to, if the size suits that.
+BlockType typeInFiller(const Typing &Context, TypedSize Filler, uint64_t Size) {
+  BlockType Units = typeFromSize(Filler, Size);
+  const Type *Cast = Context.Cast;
+  if (!Units.Type || !Cast || Cast->Size == 1 || isFiller(Cast))
+    return Units;
+  Filler.Requested = true;
+  Filler.Slack += static_cast<uint32_t>(Filler.Of->Size - 1);
+  const BlockType Contents = typeFromCast(Context, Filler, Size);
+  Units.Step = 0;
+  return Contents.Type ? Contents : Units;
+}
+
 /// Leaves to ResultTypes.h each block that it might give a type.
 BlockType typeBeforeReturn(const Typing &Context, uint64_t Size) {
   for (unsigned I = 0; I < abi::MaxArguments; ++I)
@@ -261,8 +278,10 @@ const Type *typeNamedByUser(const Typing *Context) {
 
 BlockType typeOfRequest(const Typing &Context, const TypedSize &Asked,
                         uint64_t Size) {
-  return Asked.Of ? typeFromSize(Asked, Size)
-                  : typeFromCast(Context, Asked, Size);
+  if (!Asked.Of)
+    return typeFromCast(Context, Asked, Size);
+  return isFiller(Asked.Of) ? typeInFiller(Context, Asked, Size)
+                            : typeFromSize(Asked, Size);
 }
 
 BlockType typeOfBlock(const Typing *Context, Origin From, uint64_t Size) {

@@ -2,6 +2,10 @@
 
 #include "scan/BlockViews.h"
 
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+
 namespace mprof {
 
 BlockViews::BlockViews(const Capture &From, const ShapeCatalog &Catalog,
@@ -42,6 +46,62 @@ bool BlockViews::isCertain(const HeapBlock &Block) {
   return ShapeOfKey[Block.Key] && (slackOf(Block) == 0 || hasCookie(Block));
 }
 
+uint64_t BlockViews::countAt(uint64_t Address, const Part &Array) {
+  const uint64_t Count = Array.UnitBytes == 1   ? Image.read<uint8_t>(Address)
+                         : Array.UnitBytes == 2 ? Image.read<uint16_t>(Address)
+                         : Array.UnitBytes == 4 ? Image.read<uint32_t>(Address)
+                                                : Image.read<uint64_t>(Address);
+  return Array.Used == Usage::TaggedCount ? Count >> 1 : Count;
+}
+
+bool BlockViews::isInUse(const Slot &Pointer, uint64_t Address) {
+  return std::ranges::all_of(Pointer.Guards,
+                             [&](const Guard &G) {
+                               return G.holds(
+                                   Image.read<uint32_t>(Address + G.Offset));
+                             }) &&
+         std::ranges::all_of(Pointer.Bounds, [&](const Bound &B) {
+           return B.Index < countAt(Address + B.UsedAt, *B.Array) &&
+                  (B.Array->Used != Usage::Range ||
+                   B.Index >= countAt(Address + B.LimitAt, *B.Array));
+         });
+}
+
+std::optional<View> BlockViews::byContainer(const HeapBlock &Block,
+                                            const Slot &Owner, uint64_t Address,
+                                            uint64_t Start) {
+  const Part &Pointer = *Owner.Of;
+  const Shape *Own = ShapeOfKey[Block.Key];
+  // Any other block with elements in its middle is an arena's chunk.
+  const bool IsStorage =
+      From.Keys[Block.Key].Type != UnknownType && typeOf(Block).Size == 0;
+  if ((Start != Block.Start && !IsStorage) ||
+      (!Pointer.Of->IsInner && Own && Own != Pointer.Of))
+    return std::nullopt;
+
+  View Found = {Pointer.Of, UnknownType, Start,
+                !(Pointer.Of->IsInner && Pointer.Of->HasTail)};
+  const uint64_t UsedAt = Address + Owner.UsedAt;
+  switch (Pointer.Used) {
+  case Usage::Window:
+    Found.Base = Image.read<uint64_t>(UsedAt);
+    Found.End =
+        Image.read<uint64_t>(Address + Owner.LimitAt) + Pointer.UnitBytes;
+    break;
+  case Usage::Count:
+  case Usage::TaggedCount:
+    Found.End = llvm::SaturatingMultiplyAdd(countAt(UsedAt, Pointer),
+                                            Pointer.Of->Size, Start);
+    break;
+  case Usage::ControlBytes:
+    Found.ControlBytes = Image.read<uint64_t>(UsedAt);
+    break;
+  default:
+    break;
+  }
+  return Found;
+}
+
 std::optional<View> BlockViews::byPointer(const HeapBlock &Block,
                                           uint64_t Address,
                                           const Part &Pointer) {
@@ -61,7 +121,7 @@ std::optional<View> BlockViews::byPointer(const HeapBlock &Block,
   }
 
   // Bytes are only storage. A block of any other type is what it says.
-  if (Own.Size > 1 || Room < Pointee.Size)
+  if (Own.Size > 1 || Found.Of || Room < Pointee.Size)
     return std::nullopt;
   // A larger block may be of a derived class, and so no array of the pointee.
   const bool IsArray = Pointer.Used == Usage::EndPointers || Pointee.IsInner ||

@@ -10,6 +10,7 @@
 #define MEMPROF_TOOL_SCAN_BLOCKVIEWS_H
 
 #include "capture/ImageReader.h"
+#include "scan/Slots.h"
 #include "shapes/ShapeCatalog.h"
 
 namespace mprof {
@@ -21,6 +22,8 @@ struct View {
   uint64_t Base = 0;         ///< The address of the first object.
   bool Repeats = true;       ///< Otherwise trailing storage follows that one.
   uint64_t End = UINT64_MAX; ///< What lies from here on is stale.
+  /// The address of a byte for each object, which is negative if that is stale.
+  uint64_t ControlBytes = 0;
 };
 
 class BlockViews {
@@ -36,6 +39,12 @@ public:
   /// The view that a pointer gives, if the block fits what it points to.
   std::optional<View> byPointer(const HeapBlock &Block, uint64_t Address,
                                 const Part &Pointer);
+  /// The view that a container gives of its array or its insides, by its
+  /// pointer `Owner`, which lies at `Address` and has the value `Start`.
+  std::optional<View> byContainer(const HeapBlock &Block, const Slot &Owner,
+                                  uint64_t Address, uint64_t Start);
+  /// Whether the pointer at `Address` is in no stale element of its own shape.
+  bool isInUse(const Slot &Pointer, uint64_t Address);
   /// The bytes beside its objects.
   uint64_t slackOf(const HeapBlock &Block) const;
 
@@ -44,6 +53,7 @@ private:
     return From.Snapshot.Types[From.Keys[Block.Key].Type];
   }
   bool hasCookie(const HeapBlock &Block);
+  uint64_t countAt(uint64_t Address, const Part &Array);
 
   const Capture &From;
   ImageReader &Image;

@@ -221,12 +221,13 @@ private:
     if (!In.Of || Address < In.Base || Address >= In.End)
       return nullptr;
     const uint64_t Offset = Address - In.Base;
+    if (In.ControlBytes &&
+        Image.read<int8_t>(In.ControlBytes + Offset / In.Of->Size) < 0)
+      return nullptr;
     for (const Slot &S : Pointers.at(*In.Of, In.Repeats && Offset >= In.Of->Size
                                                  ? Offset % In.Of->Size
                                                  : Offset))
-      if (std::ranges::all_of(S.Guards, [&](const Guard &G) {
-            return G.holds(Image.read<uint32_t>(Address + G.Offset));
-          }))
+      if (Views.isInUse(S, Address))
         return &S;
     return nullptr;
   }
@@ -322,17 +323,13 @@ private:
     BlockNotes &Known = Notes[Target];
     const HeapBlock &Block = Blocks[Target];
     std::optional<View> Given;
-    if (Pointer.Of->IsInner && Value == Block.Start && !Known.HasInnerView) {
+    if (!Known.HasInnerView && Pointer.Kind == PartKind::Owner &&
+        (Pointer.Of->IsInner || Pointer.Used >= Usage::Array))
+      Given = Views.byContainer(Block, Typed, Address, Value);
+    if (Given)
       Known.HasInnerView = true;
-      Given = {Pointer.Of, UnknownType, Value};
-      if (Pointer.Used == Usage::Window) {
-        Given->Base = Image.read<uint64_t>(Address + Typed.UsedAt);
-        Given->End =
-            Image.read<uint64_t>(Address + Typed.LimitAt) + Pointer.UnitBytes;
-      }
-    } else if (!Known.HasView && !Views.isCertain(Block)) {
+    else if (!Known.HasView && !Views.isCertain(Block))
       Given = Views.byPointer(Block, Value, Pointer);
-    }
     if (!Given)
       return;
     Known.HasView = true;

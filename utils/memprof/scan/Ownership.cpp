@@ -226,14 +226,38 @@ private:
       }
   }
 
+  /// For each block, the first of those that lead to it inside one container.
+  std::vector<NodeId> firstInContainers() const {
+    std::vector<NodeId> First(Graph.BlockCount);
+    for (const NodeId Block : Result.Order) {
+      const Holder &By = Result.Holders[Block];
+      const bool IsInside = Graph.isBlock(By.Source) && By.Route == NoSteps &&
+                            By.Rank == Claim::Owner;
+      First[Block] = IsInside ? First[By.Source] : Block;
+    }
+    return First;
+  }
+
   /// A pointer back to a block, from one that it holds, is no second holder.
+  /// Nor is a container's second way to its own node.
   void markShared() {
     std::optional<Ancestry> Tree;
+    std::vector<NodeId> First;
     for (const auto [Source, Index] : Rivals) {
       const NodeId Target = Graph.Edges[Index].Target;
       Holder &Chosen = Result.Holders[Target];
       if (Chosen.IsShared)
         continue;
+      if (const Edge &E = Graph.Edges[Index]; Graph.isBlock(Source) &&
+                                              E.Route == NoSteps &&
+                                              E.Rank == Claim::Owner) {
+        if (First.empty())
+          First = firstInContainers();
+        const Holder &Own = Result.Holders[First[Target]];
+        const Holder &Other = Result.Holders[First[Source]];
+        if (Own.Source == Other.Source && Own.Route == Other.Route)
+          continue;
+      }
       if (Graph.isBlock(Source) && !Tree)
         Tree.emplace(Graph, Result);
       Chosen.IsShared =

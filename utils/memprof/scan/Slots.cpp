@@ -46,9 +46,15 @@ void Slots::collect(const Shape &In, uint64_t Offset, const Slot &Outer,
       continue;
 
     --VisitsLeft;
-    Slot Inner = {&Member, AllRoutes.extend(Outer.Route, Member.Step),
-                  Member.UsedAt - Offset, Member.LimitAt - Offset,
-                  Outer.Guards};
+    Slot Inner = {&Member,
+                  AllRoutes.extend(Outer.Route, Member.Step),
+                  Member.UsedAt - Offset,
+                  Member.LimitAt - Offset,
+                  Outer.Guards,
+                  Outer.Bounds};
+    if (IsEmbedded && Member.Used != Usage::Unknown)
+      Inner.Bounds.push_back({&Member, (Offset - Member.Offset) / Stride,
+                              Inner.UsedAt, Inner.LimitAt});
     if (Member.When)
       Inner.Guards.emplace_back(*Member.When).Offset -= Offset;
     if (IsEmbedded)

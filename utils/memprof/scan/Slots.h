@@ -11,6 +11,13 @@
 
 namespace mprof {
 
+/// An element of an array, of which only some are in use.
+struct Bound {
+  const Part *Array = nullptr;
+  uint64_t Index = 0;
+  uint64_t UsedAt = 0, LimitAt = 0;
+};
+
 /// A pointer of a shape, at any depth of embedding. Its offsets count from the
 /// pointer itself, and wrap around.
 struct Slot {
@@ -18,6 +25,7 @@ struct Slot {
   RouteId Route = NoSteps;
   uint64_t UsedAt = 0, LimitAt = 0;
   llvm::SmallVector<Guard, 1> Guards; ///< It exists while all of them hold.
+  llvm::SmallVector<Bound, 0> Bounds; ///< And while these are in use.
 };
 
 class Slots {

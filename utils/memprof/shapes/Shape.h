@@ -16,7 +16,8 @@
 // rounding.
 //
 // A block's own shape comes before the `Of` of a pointer to it, but for an
-// Owner whose `Of` has `IsInner`.
+// Owner whose `Of` has `IsInner`. Stale elements have no members: their words
+// keep blocks alive, and claim no more than any other word.
 //
 //===----------------------------------------------------------------------===//
 

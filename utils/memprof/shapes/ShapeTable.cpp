@@ -59,7 +59,8 @@ void ShapeTable::add(std::string_view Record) {
 const Shape *ShapeTable::ofBlock(std::string_view TypeName, uint64_t Size) {
   const auto Found = Blocks.find(shapes::keyOfType(TypeName, Size));
   const Shape *Of = Found == Blocks.end() ? nullptr : find(Found->second);
-  return Of && Of->Size == Size ? Of : nullptr;
+  // A type of size zero has blocks of any size.
+  return Of && (Of->Size == Size || Size == 0) ? Of : nullptr;
 }
 
 bool ShapeTable::hasNamesake(std::string_view TypeName, uint64_t Size) const {

@@ -1,10 +1,10 @@
 //===- ShapeFinder.h - Where a type's pointers are --------------*- C++ -*-===//
 
-#ifndef MEMPROF_PASS_FRONTEND_SHAPEFINDER_H
-#define MEMPROF_PASS_FRONTEND_SHAPEFINDER_H
+#ifndef MEMPROF_PASS_SHAPES_SHAPEFINDER_H
+#define MEMPROF_PASS_SHAPES_SHAPEFINDER_H
 
 #include "ast/Containers.h"
-#include "frontend/ShapeDrafts.h"
+#include "shapes/ShapeDrafts.h"
 
 namespace mprof::frontend {
 
@@ -31,14 +31,28 @@ private:
                  ShapeDraft &Into);
   void addObject(clang::QualType Type, DraftPart Where, ShapeDraft &Into);
   void addWords(clang::QualType Type, DraftPart Where, ShapeDraft &Into);
+  std::string nameInSteps(const clang::RecordDecl &Record);
+  /// Nothing for what can have no pointer in it.
+  DraftTarget targetOf(clang::QualType Pointee) const;
+  uint64_t sizeOf(clang::QualType Type) const;
+
+  // In ShapeRules.cpp.
   bool addByRule(clang::QualType Class, const MemberRule &Rule,
                  ShapeDraft &Into);
   void addOwner(clang::QualType Class, const MemberRule &Rule,
                 const FoundMember &Pointer, DraftPart Part, ShapeDraft &Into);
   void noteUsage(clang::QualType Class, const MemberRule &Rule,
                  clang::QualType Element, DraftPart &Owner) const;
-  std::string nameInSteps(const clang::RecordDecl &Record);
-  uint64_t sizeOf(clang::QualType Type) const;
+  void noteArray(clang::QualType Class, const MemberRule &Rule,
+                 DraftPart &Owner) const;
+  void addElements(clang::QualType Class, const MemberRule &Rule,
+                   const FoundMember &Member, DraftPart Array,
+                   ShapeDraft &Into);
+  void addBTreeNode(clang::QualType Class, clang::QualType Slot,
+                    ShapeDraft &Into);
+  const ShapeDraft *shapeOfOwner(clang::QualType Pointee);
+  const ShapeDraft *shapeOfBoxes(clang::QualType Header, const MemberRule &Rule,
+                                 clang::QualType Element);
 
   const clang::ASTContext &Context;
   TypeNames &Names;
@@ -49,4 +63,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_SHAPEFINDER_H
+#endif // MEMPROF_PASS_SHAPES_SHAPEFINDER_H

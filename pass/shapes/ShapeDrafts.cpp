@@ -1,6 +1,6 @@
 //===- ShapeDrafts.cpp - Shapes in the making -----------------------------===//
 
-#include "frontend/ShapeDrafts.h"
+#include "shapes/ShapeDrafts.h"
 
 #include "ast/Budget.h"
 #include "ast/Recursion.h"

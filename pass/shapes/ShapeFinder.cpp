@@ -1,9 +1,8 @@
 //===- ShapeFinder.cpp - Where a type's pointers are ----------------------===//
 
-#include "frontend/ShapeFinder.h"
+#include "shapes/ShapeFinder.h"
 
 #include "ast/Recursion.h"
-#include "ast/TypeCatalog.h"
 
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
@@ -37,16 +36,6 @@ const DeclaratorDecl *declaratorOf(const RecordDecl &Unnamed) {
   return Element->getAsRecordDecl() == &Unnamed ? Next : nullptr;
 }
 
-/// `Flag` is a number, or a bit-field of one bit.
-Guard guardOnFlag(const ASTContext &Context, const FoundMember &Flag,
-                  int32_t Absent) {
-  const uint32_t Mask =
-      Flag.IsBitField ? 1U << Flag.OffsetBits % 8
-                      : llvm::maskTrailingOnes<uint32_t>(std::min<unsigned>(
-                            Context.getTypeSize(Flag.Type), 32));
-  return {Flag.offset(), Mask, Absent & Mask, /*IsNegated=*/true};
-}
-
 /// Only its typedef tells it from any other number.
 bool isAddressAsNumber(const ASTContext &Context, QualType Type) {
   Type = Context.getBaseElementType(Type);
@@ -59,21 +48,9 @@ bool isAddressAsNumber(const ASTContext &Context, QualType Type) {
   return false;
 }
 
-/// A deleter may have pointers too, so one to the element comes first.
-const FoundMember &owningPointer(const ASTContext &Context, QualType Class,
-                                 ArrayRef<FoundMember> Pointers) {
-  const SmallVector<QualType> Arguments = typeArgumentsOf(Class);
-  if (!Arguments.empty() && !Arguments[0].isNull())
-    for (const FoundMember &Pointer : Pointers)
-      if (Context.hasSameUnqualifiedType(
-              Context.getBaseElementType(Pointer.Type->getPointeeType()),
-              Context.getBaseElementType(Arguments[0])))
-        return Pointer;
-  return Pointers.front();
-}
+} // namespace
 
-/// Nothing for what can have no pointer in it.
-DraftTarget targetOf(const ASTContext &Context, QualType Pointee) {
+DraftTarget ShapeFinder::targetOf(QualType Pointee) const {
   const QualType Element = Context.getBaseElementType(Pointee)
                                .getCanonicalType()
                                .getAtomicUnqualifiedType();
@@ -81,8 +58,6 @@ DraftTarget targetOf(const ASTContext &Context, QualType Pointee) {
     return {.Pointee = Element};
   return {};
 }
-
-} // namespace
 
 uint64_t ShapeFinder::sizeOf(QualType Type) const {
   return Context.getTypeSizeInChars(Type).getQuantity();
@@ -113,7 +88,7 @@ ShapeDraft ShapeFinder::draftPointer(QualType Pointee) {
   return {.Size = sizeof(void *),
           .Parts = {Row && !Row->Buckets.empty()
                         ? DraftPart{.Kind = PartKind::Link}
-                        : DraftPart{.Of = targetOf(Context, Pointee)}}};
+                        : DraftPart{.Of = targetOf(Pointee)}}};
 }
 
 ShapeDraft ShapeFinder::draftClass(QualType Type, Position Where) {
@@ -224,100 +199,6 @@ void ShapeFinder::addWords(QualType Type, DraftPart Where, ShapeDraft &Into) {
   Where.Count = sizeOf(Type) / sizeof(void *);
   if (Where.Count != 0)
     Into.Parts.push_back(std::move(Where));
-}
-
-/// Returns whether the class has the rule's member.
-bool ShapeFinder::addByRule(QualType Class, const MemberRule &Rule,
-                            ShapeDraft &Into) {
-  const std::optional<FoundMember> Member =
-      Rule.Path.empty() ? FoundMember{Class}
-                        : findMember(Context, Class, Rule.Path);
-  if (Rule.Role == MemberRole::None || !Member)
-    return false;
-  DraftPart Part = {.Offset = Member->offset()};
-  if (const auto Flag = findMember(Context, Class, Rule.When))
-    Part.When = guardOnFlag(Context, *Flag, Rule.Absent);
-  const SmallVector<QualType> Arguments = typeArgumentsOf(Class);
-
-  switch (Rule.Role) {
-  case MemberRole::Words:
-    addWords(Member->Type, Part, Into);
-    break;
-  case MemberRole::Value:
-    addObject(Member->Type, Part, Into);
-    break;
-  case MemberRole::Storage:
-    if (Arguments.empty() || elementTypeOf(Context, Arguments[0]).isNull() ||
-        sizeOf(Arguments[0]) > sizeOf(Member->Type))
-      return false;
-    Part.Offset += llvm::alignDown(
-        sizeOf(Member->Type) - sizeOf(Arguments[0]),
-        Context.getTypeAlignInChars(Arguments[0]).getQuantity());
-    addObject(Arguments[0], Part, Into);
-    break;
-  case MemberRole::Alternatives:
-    if (!Part.When)
-      return false;
-    Part.When->IsNegated = false;
-    for (const auto [Index, Alternative] : llvm::enumerate(Arguments)) {
-      Part.When->Value = static_cast<uint32_t>(Index);
-      addObject(Alternative, Part, Into);
-    }
-    break;
-  case MemberRole::Links:
-    for (const FoundMember &Pointer : pointersIn(Context, *Member))
-      Into.Parts.push_back({PartKind::Link, Pointer.offset()});
-    break;
-  default:
-    if (const auto Pointers = pointersIn(Context, *Member); !Pointers.empty())
-      addOwner(Class, Rule, owningPointer(Context, Class, Pointers), Part,
-               Into);
-  }
-  return true;
-}
-
-void ShapeFinder::addOwner(QualType Class, const MemberRule &Rule,
-                           const FoundMember &Pointer, DraftPart Part,
-                           ShapeDraft &Into) {
-  const QualType Pointee = Pointer.Type->getPointeeType();
-  Part.Kind = PartKind::Owner;
-  Part.Offset = Pointer.offset();
-  Part.IsInRing = Rule.Role == MemberRole::RingNode;
-  Part.IsTwin = Rule.Role == MemberRole::Counter;
-  Part.MayPointInward = Rule.Role == MemberRole::Node;
-  if (Rule.Role == MemberRole::Owner)
-    Part.Of = targetOf(Context, Pointee);
-  if (Rule.Role == MemberRole::Chunks && Pointee->isPointerType())
-    Part.Of = {Drafts.finish(
-        {.Size = sizeof(void *),
-         .IsInner = true,
-         .Parts = {{.Kind = PartKind::Owner,
-                    .Of = targetOf(Context, Pointee->getPointeeType())}}})};
-  noteUsage(Class, Rule, Pointee, Part);
-  Into.Parts.push_back(std::move(Part));
-}
-
-void ShapeFinder::noteUsage(QualType Class, const MemberRule &Rule,
-                            QualType Element, DraftPart &Owner) const {
-  const auto Used = findMember(Context, Class, Rule.Used);
-  const auto Limit = findMember(Context, Class, Rule.Limit);
-  if (!Used || !Limit || Used->IsBitField ||
-      sizeOf(Used->Type) != sizeof(void *))
-    return;
-  Owner.UsedAt = Used->offset();
-  Owner.LimitAt = Limit->offset();
-  if (Used->Type->isIntegerType() && !Element->isIncompleteType()) {
-    Owner.Used = Usage::Length;
-    Owner.UnitBytes = static_cast<uint32_t>(sizeOf(Element));
-  } else if (Used->Type->isPointerType() && Rule.Role == MemberRole::Chunks) {
-    // libc++'s two pointers are a range. libstdc++'s are in two iterators, and
-    // the second one's chunk is in use too.
-    Owner.Used = Usage::Window;
-    Owner.UnitBytes =
-        Owner.LimitAt == Owner.UsedAt + sizeof(void *) ? 0 : sizeof(void *);
-  } else if (Used->Type->isPointerType()) {
-    Owner.Used = Usage::EndPointers;
-  }
 }
 
 } // namespace mprof::frontend

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_FRONTEND_SHAPENOTES_H
-#define MEMPROF_PASS_FRONTEND_SHAPENOTES_H
+#ifndef MEMPROF_PASS_SHAPES_SHAPENOTES_H
+#define MEMPROF_PASS_SHAPES_SHAPENOTES_H
 
 #include "ast/ClangCompat.h"
 
@@ -43,4 +43,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_SHAPENOTES_H
+#endif // MEMPROF_PASS_SHAPES_SHAPENOTES_H

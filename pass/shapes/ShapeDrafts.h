@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MEMPROF_PASS_FRONTEND_SHAPEDRAFTS_H
-#define MEMPROF_PASS_FRONTEND_SHAPEDRAFTS_H
+#ifndef MEMPROF_PASS_SHAPES_SHAPEDRAFTS_H
+#define MEMPROF_PASS_SHAPES_SHAPEDRAFTS_H
 
 #include "ast/TypeNames.h"
 
@@ -68,4 +68,4 @@ private:
 
 } // namespace mprof::frontend
 
-#endif // MEMPROF_PASS_FRONTEND_SHAPEDRAFTS_H
+#endif // MEMPROF_PASS_SHAPES_SHAPEDRAFTS_H

@@ -1,9 +1,10 @@
 //===- ShapeNotes.cpp - Hands a file's shapes to the pass -----------------===//
 
-#include "frontend/ShapeNotes.h"
+#include "shapes/ShapeNotes.h"
 
+#include "ast/TypeCatalog.h"
 #include "encoding/ShapeEncoding.h"
-#include "frontend/ShapeFinder.h"
+#include "shapes/ShapeFinder.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
@@ -118,7 +119,7 @@ std::string ShapeNotes::records() const {
     // One with no pointer has a record too, lest it get a namesake's shape.
     if (!mayHavePointers(Context, Type))
       continue;
-    const uint64_t Size = Context.getTypeSizeInChars(Type).getQuantity();
+    const uint64_t Size = recordedSizeOf(Context, Type);
     Writer.write(
         shapes::BlockRecord{shapes::keyOfType(Names.nameOf(Type), Size),
                             Writer.idOf(Type, ShapeFinder::AsBlock)});
