@@ -38,7 +38,7 @@ bool isInPrivateNamespace(const RecordDecl &Class) {
          Name == "dtl";
 }
 
-StringRef nameOfScope(const RecordDecl &Class) {
+StringRef nameAround(const RecordDecl &Class) {
   const DeclContext *Scope = Class.getParent();
   while (Scope->isInlineNamespace())
     Scope = Scope->getParent();
@@ -53,7 +53,7 @@ bool isNamed(QualType Type, StringRef Pattern) {
   if (!Class || !Pattern.contains(Class->getName()))
     return false;
   if (const auto [Scope, Own] = Pattern.split("::"); !Own.empty())
-    return Own == Class->getName() && Scope == nameOfScope(*Class);
+    return Own == Class->getName() && Scope == nameAround(*Class);
   const auto [Own, Argument] = Pattern.split('<');
   if (Own != Class->getName())
     return false;
