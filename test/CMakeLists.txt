@@ -46,6 +46,11 @@ endforeach()
 
 add_subdirectory(fuzz)
 
+option(MEMPROF_BUILD_UNIT_TESTS "Build the GoogleTest programs too" ON)
+if(NOT MEMPROF_BUILD_UNIT_TESTS)
+  return()
+endif()
+
 include(GoogleTest)
 
 function(memprof_add_unit_tests target folder)
