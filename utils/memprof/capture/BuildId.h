@@ -15,7 +15,7 @@ namespace mprof {
 inline std::string_view buildIdInNotes(std::string_view Notes,
                                        uint64_t SegmentAlignment) {
   constexpr uint32_t BuildIdType = 3;
-  constexpr std::string_view Owner("GNU", 4);
+  constexpr std::string_view Owner("GNU", sizeof "GNU");
   const uint64_t Alignment = SegmentAlignment == 8 ? 8 : 4;
   struct {
     uint32_t NameBytes, ValueBytes, Type;
