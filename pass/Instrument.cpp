@@ -2,6 +2,7 @@
 
 #include "Passes.h"
 #include "hints/Hints.h"
+#include "instrument/Allocations.h"
 #include "instrument/AllocatorUses.h"
 #include "instrument/CallSelection.h"
 #include "instrument/Descriptors.h"
@@ -83,6 +84,8 @@ void instrumentModule(Module &M) {
     forgetShapes(M);
     return announceModule(M);
   }
+  for (Function &F : make_filter_range(M, isInstrumentable))
+    guessAllocators(F, Hints);
   const CallSelector Selector(M, Hints);
   DescriptorEmitter Descriptors(M, Hints, Selector);
   std::vector<Plan> Plans;

@@ -130,8 +130,7 @@ bool HintEmitter::namesType(const CallBase &Call) {
 }
 
 ResultCheck HintEmitter::checkOf(const CallBase &Call) {
-  const MDString *Encoded = Self->Marks.findInEffect(Call);
-  const Hint Plain = Encoded ? decodeHint(Encoded->getString()) : Hint();
+  const Hint Plain = Self->Marks.hintInEffect(Call);
   if (!(Plain.Head.MoreFlags & abi::ChecksResult))
     return ResultCheck::None;
   const bool HasNoSizes =
@@ -140,6 +139,19 @@ ResultCheck HintEmitter::checkOf(const CallBase &Call) {
         return Argument.Form == abi::Shape::Constant;
       });
   return HasNoSizes ? ResultCheck::PointerAlone : ResultCheck::WithIntegers;
+}
+
+bool HintEmitter::mayCallAllocator(const CallBase &Call) {
+  const abi::Hint Head = Self->Marks.hintInEffect(Call).Head;
+  return Head.MoreFlags & abi::ChecksResult &&
+         Head.Flags & abi::ResemblesAllocator;
+}
+
+void HintEmitter::noteAllocator(CallBase &Call, uint8_t SizeFactors) {
+  Hint Known = Self->Marks.hintInEffect(Call);
+  Known.Head.MoreFlags &= abi::HandsOnElements;
+  Known.Head.SizeFactors = SizeFactors;
+  Self->Marks.mark(Call, encodeHint(Known));
 }
 
 StringRef encodedTypeIn(const GlobalVariable &Global) {

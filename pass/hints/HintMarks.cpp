@@ -104,6 +104,11 @@ const MDString *HintMarks::findInEffect(const CallBase &Call) {
   return MDString::get(M.getContext(), encodeHint(Both));
 }
 
+Hint HintMarks::hintInEffect(const CallBase &Call) {
+  const MDString *Encoded = findInEffect(Call);
+  return Encoded ? decodeHint(Encoded->getString()) : Hint();
+}
+
 void HintMarks::eraseTable() {
   if (NamedMDNode *Table = M.getNamedMetadata(TableName))
     M.eraseNamedMetadata(Table);

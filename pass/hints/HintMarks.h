@@ -9,6 +9,8 @@
 #ifndef MEMPROF_PASS_HINTMARKS_H
 #define MEMPROF_PASS_HINTMARKS_H
 
+#include "encoding/HintEncoding.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -36,6 +38,8 @@ public:
   /// The hint that the runtime gets for `Call`. What is known of a library's
   /// function outranks the mark, unless that is from MEMPROF_TYPED.
   const llvm::MDString *findInEffect(const llvm::CallBase &Call);
+  /// The same, decoded. Empty if there is none.
+  Hint hintInEffect(const llvm::CallBase &Call);
 
   /// Takes the table out of the module. This object still answers.
   void eraseTable();

@@ -53,6 +53,13 @@ public:
 
   ResultCheck checkOf(const llvm::CallBase &Call);
 
+  /// Whether `Call` awaits such a check, and may well be of `malloc` or its
+  /// kin.
+  bool mayCallAllocator(const llvm::CallBase &Call);
+
+  /// Changes the hint of such a call to that of a known allocator's.
+  void noteAllocator(llvm::CallBase &Call, uint8_t SizeFactors);
+
 private:
   struct State;
   std::unique_ptr<State> Self;

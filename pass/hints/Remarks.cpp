@@ -18,11 +18,6 @@ constexpr const char *RemarkPass = "mprof";
 /// The runtime follows a size through no more wrappers that change it.
 constexpr unsigned MaxWrappers = 4;
 
-Hint hintInEffect(const CallBase &Call, HintMarks &Marks) {
-  const MDString *Encoded = Marks.findInEffect(Call);
-  return Encoded ? decodeHint(Encoded->getString()) : Hint();
-}
-
 /// Whether the block of `Call` is sure to have the size that the argument
 /// `Index` gives: it is an allocator's, or that of plain wrappers in this file.
 bool reachesBlock(const CallBase &Call, const Hint &Plain, unsigned Index,
@@ -40,7 +35,7 @@ bool reachesBlock(const CallBase &Call, const Hint &Plain, unsigned Index,
   bool Reaches = false;
   for (const Instruction &I : instructions(Callee)) {
     const auto *Inner = dyn_cast<CallBase>(&I);
-    const Hint Its = Inner ? hintInEffect(*Inner, Marks) : Hint();
+    const Hint Its = Inner ? Marks.hintInEffect(*Inner) : Hint();
     if (!(Its.Head.Flags & abi::PassesOn))
       continue;
     const auto Size = find_if(Its.Arguments, Forwards);
@@ -73,7 +68,7 @@ bool suitsCast(const Hint &Plain) {
 }
 
 void explainType(const CallBase &Call, HintMarks &Marks) {
-  const Hint Plain = hintInEffect(Call, Marks);
+  const Hint Plain = Marks.hintInEffect(Call);
   const auto HasType = [](const abi::Argument &Size) {
     return Size.Of.Offset != 0;
   };

@@ -2,13 +2,17 @@
 
 #include "instrument/Allocations.h"
 
+#include "hints/Hints.h"
+#include "instrument/TailCalls.h"
 #include "support/AllocatorTable.h"
 #include "support/LLVMCompat.h"
 #include "support/RuntimeCalls.h"
 
 #include "memprof/abi.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/CallPromotionUtils.h"
 
 using namespace llvm;
 
@@ -47,7 +51,56 @@ void copyAllocSize(const CallBase &From, CallBase &To) {
     Entry->addFnAttr(Size);
 }
 
+/// The C function that a call through a pointer has the type of, or null.
+const KnownAllocator *allocatorLike(const CallBase &Call) {
+  const Module &M = *Call.getModule();
+  for (const StringRef Name : {"malloc", "calloc", "realloc"}) {
+    const KnownAllocator *Known = findAllocator(Name);
+    if (Call.getFunctionType() != typeOf(*Known, M))
+      continue;
+    const GlobalValue *Named = M.getNamedValue(Name);
+    const bool IsUsual =
+        !Named || (Named->isDeclaration() &&
+                   Named->getValueType() == Call.getFunctionType());
+    return IsUsual ? Known : nullptr;
+  }
+  return nullptr;
+}
+
 } // namespace
+
+void guessAllocators(Function &F, HintEmitter &Hints) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      continue;
+    // The optimiser may have seen through the pointer.
+    if (isRewritable(*Call) && Hints.checkOf(*Call) != ResultCheck::None)
+      Hints.noteAllocator(
+          *Call,
+          findAllocator(Call->getCalledFunction()->getName())->sizeFactors());
+    else if (Call->isIndirectCall() && !Call->isMustTailCall() &&
+             !Call->hasOperandBundles() &&
+             Call->getCallingConv() == CallingConv::C &&
+             Hints.mayCallAllocator(*Call))
+      Calls.push_back(Call);
+  }
+  for (CallBase *Call : Calls) {
+    const KnownAllocator *Known = allocatorLike(*Call);
+    if (!Known)
+      continue;
+    // Behind two joins, it would no longer show as a tail call.
+    if (isInTailPosition(*Call))
+      giveOwnReturn(cast<CallInst>(*Call));
+    auto *Guess = cast<Function>(
+        F.getParent()
+            ->getOrInsertFunction(Known->Symbol, Call->getFunctionType())
+            .getCallee());
+    Hints.noteAllocator(promoteCallWithIfThenElse(*Call, Guess),
+                        Known->sizeFactors());
+  }
+}
 
 bool isRewritable(const CallBase &Call) {
   // Under LTO, that sanitizer has yet to send the call to its own allocator.

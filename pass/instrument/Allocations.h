@@ -10,9 +10,17 @@
 namespace llvm {
 class CallBase;
 class Constant;
+class Function;
 } // namespace llvm
 
 namespace mprof::pass {
+
+class HintEmitter;
+
+/// Makes `hook(n)` into `hook == malloc ? malloc(n) : hook(n)`, and the same
+/// for `calloc` and `realloc`. Their blocks then need not await the call's
+/// result.
+void guessAllocators(llvm::Function &F, HintEmitter &Hints);
 
 bool isRewritable(const llvm::CallBase &Call);
 

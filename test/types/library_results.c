@@ -4,6 +4,9 @@
 // RUN: %plain_cc -O1 -DLIBRARY -c %s -o %t.o
 // RUN: %profile_test -O0 %t.o
 // RUN: %profile_test -O2 %t.o
+//
+// A pointer to `malloc` takes the quick way.
+// RUN: %cc -O2 -S -emit-llvm %s -o - | grep 'call.*@__mprof_malloc' | count 3
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -119,6 +122,12 @@ static void allocators(void) {
   sink = lib_calloc(sizeof(struct Item), 7);
   // EXPECT: type=Item in=allocators:@+1 records=1 alloc_objects=4 live_calls=0
   free(hook(bytes));
+  void *(*known)(size_t) = malloc;
+  // EXPECT: type=Item in=allocators:@+1 alloc_objects=4
+  sink = known(bytes);
+  hook = twin_alloc;
+  // EXPECT: type=Item in=allocators:@+1 alloc_calls=1
+  sink = hook(bytes);
   // EXPECT: type=Item in=allocators:@+2 peak_bytes=64
   // EXPECT: type=? in=allocators:@+1 peak_bytes=1000001
   sink = peaking_alloc(bytes);
