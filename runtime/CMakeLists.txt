@@ -49,6 +49,7 @@ add_library(memprof_rt_objects OBJECT
   hooks/MappingHooks.cpp
   hooks/NewHooks.cpp
   hooks/SandboxHooks.cpp
+  profile/InlineNamespaces.cpp
   profile/Labels.cpp
   profile/ProfileFile.cpp
   profile/ProfilePath.cpp
@@ -65,6 +66,7 @@ add_library(memprof_rt_objects OBJECT
   recorder/Scans.cpp
   recorder/Scopes.cpp
   recorder/Unloading.cpp
+  stack/Callers.cpp
   stack/Contexts.cpp
   stack/Fibers.cpp
   stack/ShadowStack.cpp
@@ -77,6 +79,7 @@ add_library(memprof_rt_objects OBJECT
   support/Text.cpp
   support/Warnings.cpp
   system/Clock.cpp
+  system/FunctionIndex.cpp
   system/LinkedImage.cpp
   system/LiveFrames.cpp
   system/NextAllocator.cpp

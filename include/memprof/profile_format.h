@@ -96,6 +96,7 @@ enum class Kind : uint32_t {
   Scan,
   Process,
   Definition,
+  InlineNamespace,
 };
 
 struct Record {
@@ -114,7 +115,11 @@ struct Location {
   Ref Function; ///< A String: a linker name, mangled where the language does.
   Ref File;     ///< A String. None in code that was not rebuilt.
   uint32_t Line;
+  /// A String: the path of the library or executable, where code that was not
+  /// rebuilt called the allocator. Otherwise none.
+  Ref Module;
 };
+static_assert(sizeof(Location) == 24);
 
 /// One frame, and through `Caller` those outside it. Equal stacks, locations
 /// and strings may be written more than once.
@@ -371,6 +376,12 @@ struct Definition {
   Record Head;
   Ref Function; ///< A String, as in a Location.
   Ref Module;   ///< A String: its path.
+};
+
+/// See inline_namespaces.h.
+struct InlineNamespace {
+  Record Head;
+  Ref Name; ///< A String.
 };
 
 } // namespace mprof::format

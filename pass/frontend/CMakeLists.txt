@@ -24,6 +24,7 @@ add_library(MemProfFrontend MODULE
   BlockHints.cpp
   CallHints.cpp
   FrontendPlugin.cpp
+  InlineNamespaces.cpp
   Origins.cpp
   SizeAnalysis.cpp
   SizeFormula.cpp

@@ -21,7 +21,8 @@ size_t Used;
 
 template <size_t Index>
 Word stub(Word A, Word B, Word C, Word D, Word E, Word F) {
-  return callBound(A, B, C, D, E, F, Bindings[Index]);
+  return callBound(A, B, C, D, E, F, Bindings[Index],
+                   __builtin_return_address(0));
 }
 
 /// A table would need relocations, which every process would pay for.

@@ -5,6 +5,7 @@
 #include "allocators/WrapperTest.h"
 #include "counting/BlockFilter.h"
 #include "recorder/ForeignBlocks.h"
+#include "recorder/Unloading.h"
 #include "support/Warnings.h"
 #include "system/NextAllocator.h"
 
@@ -167,7 +168,8 @@ MEMPROF_COLD void freeBlocksOfHeap(Binding &Bound, void *Heap) {
 
 } // namespace
 
-Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound) {
+Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound,
+               const void *Caller) {
   const Arguments Given = {{A, B, C, D, E, F, 1}};
   const AllocatorFunction &Row = *Bound.Row;
   const void *Old = Given.pointer(Row.Freed);
@@ -181,6 +183,7 @@ Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound) {
                     : callMarked(Bound.Real, Given, markOf(Bound));
   }
 
+  noteCallocFrom(Caller);
   const ResizeScope Resizing(Old);
   TakenBlock Taken;
   if (Old && !(Taken = takeBlock(keyOf(Bound, Old))).Entry)
@@ -205,8 +208,9 @@ Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound) {
     (Made.KeepsOld ? putBlockBack : countTakenFree)(Taken);
   if (Counts)
     countForeignBlock(keyOf(Bound, Made.Block), Made.Size,
-                      Row.Family == Family::Malloc ? SiteArgument()
-                                                   : SiteArgument::ofNewHook(),
+                      Row.Family == Family::Malloc
+                          ? SiteArgument::ofHook(Caller)
+                          : SiteArgument::ofNewHook(Caller),
                       Row.Symbol);
   return Result;
 }

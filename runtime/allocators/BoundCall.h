@@ -26,7 +26,8 @@ namespace mprof::rt {
 using Word = uintptr_t;
 
 /// May throw.
-Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound);
+Word callBound(Word A, Word B, Word C, Word D, Word E, Word F, Binding &Bound,
+               const void *Caller);
 
 } // namespace mprof::rt
 

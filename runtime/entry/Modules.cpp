@@ -1,6 +1,7 @@
 //===- Modules.cpp - A module's first constructor and last destructor -----===//
 
 #include "allocators/Rebinding.h"
+#include "profile/InlineNamespaces.h"
 #include "recorder/Process.h"
 #include "recorder/Unloading.h"
 #include "support/ThreadLocal.h"
@@ -14,6 +15,7 @@ using namespace mprof::rt;
 void __mprof_module_loaded(uint32_t Version, const void *Address) {
   const BusyScope Running;
   forgetModulesUnder(Address);
+  readInlineNamespacesOf(Address);
   if (Version == abi::Version)
     return;
   startProcess();

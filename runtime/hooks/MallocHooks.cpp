@@ -8,24 +8,28 @@
 #include "allocators/Rebinding.h"
 #include "recorder/Heap.h"
 #include "recorder/OwnHooks.h"
+#include "recorder/Unloading.h"
 
 #include <malloc.h>
 #include <stdlib.h>
 
 using namespace mprof::rt;
 
+#define MEMPROF_CALLER SiteArgument::ofHook(__builtin_return_address(0))
+
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-*)
 extern "C" {
 MEMPROF_ALLOCATOR void *mprofMalloc(size_t Size) noexcept {
-  return heapMalloc(Size, {});
+  return heapMalloc(Size, MEMPROF_CALLER);
 }
 
 MEMPROF_ALLOCATOR void *mprofCalloc(size_t Count, size_t Size) noexcept {
-  return heapCalloc(Count, Size, {});
+  noteCallocFrom(__builtin_return_address(0));
+  return heapCalloc(Count, Size, MEMPROF_CALLER);
 }
 
 MEMPROF_ALLOCATOR void *mprofRealloc(void *Block, size_t Size) noexcept {
-  return heapRealloc(Block, Size, {});
+  return heapRealloc(Block, Size, MEMPROF_CALLER);
 }
 }
 
@@ -59,28 +63,30 @@ MEMPROF_HOOK MEMPROF_ALLOCATOR void *reallocarray(void *Block, size_t Count,
 
 MEMPROF_HOOK MEMPROF_ALLOCATOR void *memalign(size_t Alignment,
                                               size_t Size) noexcept {
-  return counted(callNext(Next.Memalign, Alignment, Size), Size);
+  return counted(callNext(Next.Memalign, Alignment, Size), Size,
+                 MEMPROF_CALLER);
 }
 
 MEMPROF_HOOK MEMPROF_ALLOCATOR void *aligned_alloc(size_t Alignment,
                                                    size_t Size) noexcept {
-  return counted(callNext(Next.AlignedAlloc, Alignment, Size), Size);
+  return counted(callNext(Next.AlignedAlloc, Alignment, Size), Size,
+                 MEMPROF_CALLER);
 }
 
 MEMPROF_HOOK MEMPROF_ALLOCATOR int
 posix_memalign(void **Block, size_t Alignment, size_t Size) noexcept {
   const int Error = callNext(Next.PosixMemalign, Block, Alignment, Size);
   if (!Error)
-    counted(*Block, Size);
+    counted(*Block, Size, MEMPROF_CALLER);
   return Error;
 }
 
 MEMPROF_HOOK MEMPROF_ALLOCATOR void *valloc(size_t Size) noexcept {
-  return counted(callNext(Next.Valloc, Size), Size);
+  return counted(callNext(Next.Valloc, Size), Size, MEMPROF_CALLER);
 }
 
 MEMPROF_HOOK MEMPROF_ALLOCATOR void *pvalloc(size_t Size) noexcept {
-  return counted(callNext(Next.Pvalloc, Size), Size);
+  return counted(callNext(Next.Pvalloc, Size), Size, MEMPROF_CALLER);
 }
 // NOLINTEND(readability-identifier-naming,readability-inconsistent-*)
 

@@ -90,7 +90,7 @@ void count(long Start, size_t Bytes, const char *Kind, const void *Caller) {
   const abi::Site *Call = innermostCall();
   const bool IsDirect = Call && mapsByName(*Call);
   if (IsDirect || Kind == format::FileMapping || !isForAllocator(Call, Caller))
-    countMapping(Address, Bytes, Kind, IsDirect);
+    countMapping(Address, Bytes, Kind, IsDirect, Caller);
 }
 
 long passOnAndCount(Function *To, long Number, const SystemCallArguments &Given,

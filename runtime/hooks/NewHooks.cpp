@@ -71,24 +71,25 @@ void *findInCxxLibrary(const char *Symbol) {
   return nullptr;
 }
 
-void *allocate(size_t Size) {
-  return heapMalloc(Size, SiteArgument::ofNewHook());
+void *allocate(SiteArgument Site, size_t Size) {
+  return heapMalloc(Size, Site);
 }
 
-void *allocate(size_t Size, Alignment To) {
+void *allocate(SiteArgument Site, size_t Size, Alignment To) {
   void *Block = nullptr;
   const size_t Bytes = std::max(static_cast<size_t>(To), sizeof(void *));
   return callNext(Next.PosixMemalign, &Block, Bytes, Size)
              ? nullptr
-             : counted(Block, Size, SiteArgument::ofNewHook());
+             : counted(Block, Size, Site);
 }
 
 template <class... Arguments>
-MEMPROF_COLD void *retryOrThrow(Form Which, Arguments... Argument) {
+MEMPROF_COLD void *retryOrThrow(Form Which, SiteArgument Site,
+                                Arguments... Argument) {
   while (const std::new_handler Handler =
              getNewHandler ? getNewHandler() : nullptr) {
     Handler();
-    if (void *Block = allocate(Argument...))
+    if (void *Block = allocate(Site, Argument...))
       return Block;
   }
   if (getNewHandler && throwBadAlloc)
@@ -100,7 +101,8 @@ MEMPROF_COLD void *retryOrThrow(Form Which, Arguments... Argument) {
 
 void *handleFailedNew(size_t Size, SiteArgument Site) {
   const SiteOnStack Frame(Site);
-  return retryOrThrow(New, Size);
+  return retryOrThrow(New, SiteArgument::ofNewHook(__builtin_return_address(0)),
+                      Size);
 }
 
 /// Only the C++ library can catch what a new-handler throws.
@@ -113,32 +115,42 @@ MEMPROF_COLD void *retryWithoutThrowing(Form Which, Arguments... Argument) {
 }
 
 template <class... Arguments>
-MEMPROF_INLINE void *serveNew(Form Which, Arguments... Argument) {
-  void *Block = allocate(Argument...);
-  return Block ? Block : retryOrThrow(Which, Argument...);
+MEMPROF_INLINE void *serveNew(Form Which, SiteArgument Site,
+                              Arguments... Argument) {
+  void *Block = allocate(Site, Argument...);
+  return Block ? Block : retryOrThrow(Which, Site, Argument...);
 }
 
 template <class... Arguments>
-MEMPROF_INLINE void *serveNothrowNew(Form Which, Arguments... Argument) {
-  void *Block = allocate(Argument...);
+MEMPROF_INLINE void *serveNothrowNew(Form Which, SiteArgument Site,
+                                     Arguments... Argument) {
+  void *Block = allocate(Site, Argument...);
   return Block ? Block : retryWithoutThrowing(Which, Argument...);
 }
 
 // A form's parameters tell what it does.
 template <Form Which, class... Aligned>
-MEMPROF_INLINE void *serve(size_t Size, Aligned... To) {
-  return serveNew(Which, Size, To...);
-}
-template <Form Which> MEMPROF_INLINE void *serve(size_t Size, Nothrow) {
-  return serveNothrowNew(Which, Size);
+MEMPROF_INLINE void *serve(SiteArgument Site, size_t Size, Aligned... To) {
+  return serveNew(Which, Site, Size, To...);
 }
 template <Form Which>
-MEMPROF_INLINE void *serve(size_t Size, Alignment To, Nothrow) {
-  return serveNothrowNew(Which, Size, To);
+MEMPROF_INLINE void *serve(SiteArgument Site, size_t Size, Nothrow) {
+  return serveNothrowNew(Which, Site, Size);
+}
+template <Form Which>
+MEMPROF_INLINE void *serve(SiteArgument Site, size_t Size, Alignment To,
+                           Nothrow) {
+  return serveNothrowNew(Which, Site, Size, To);
 }
 template <Form, class... Ignored>
-MEMPROF_INLINE void serve(void *Block, Ignored...) {
+MEMPROF_INLINE void serve(SiteArgument, void *Block, Ignored...) {
   heapFree(Block);
+}
+
+template <Form Which> MEMPROF_INLINE auto serverFor(const void *Caller) {
+  return [Caller](auto... Argument) MEMPROF_INLINE_LAMBDA {
+    return serve<Which>(SiteArgument::ofNewHook(Caller), Argument...);
+  };
 }
 
 /// A library's constructor may allocate before ours has run.
@@ -159,7 +171,7 @@ template <Form Which, auto Hook, class... Arguments>
   extern "C" MEMPROF_ALLOCATOR Result mprof##Id Parameters {                   \
     if (!Serves[Id]) [[unlikely]]                                              \
       return passOn<Id, mprof##Id> Arguments;                                  \
-    return serve<Id> Arguments;                                                \
+    return serverFor<Id>(__builtin_return_address(0)) Arguments;               \
   }                                                                            \
   MEMPROF_EXPORT                                                               \
   [[gnu::weak, gnu::alias("mprof" #Id)]] Result linked##Id Parameters __asm__( \

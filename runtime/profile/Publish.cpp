@@ -2,6 +2,8 @@
 
 #include "profile/Publish.h"
 
+#include "profile/InlineNamespaces.h"
+
 #include <string.h>
 
 #include <algorithm>
@@ -24,10 +26,12 @@ template <class T, class Writer> Ref once(const T *Value, Writer Write) {
 
 Ref publishLocation(const Location *At) {
   return once(At, [At] {
+    publishInlineNamespaces();
     return appendRecord(format::Location{{Kind::Location, 0},
                                          publish(At->In->Name),
                                          publish(At->In->File),
-                                         At->Line});
+                                         At->Line,
+                                         publish(At->In->Module)});
   });
 }
 

@@ -21,7 +21,7 @@ void *uncountedNew(size_t Size, SiteArgument Site);
 void countedFree(void *Block);
 
 /// Counts a block from any allocator, and returns it. It may be null.
-void *counted(void *Block, size_t Size, SiteArgument Site = {});
+void *counted(void *Block, size_t Size, SiteArgument Site);
 
 MEMPROF_INLINE void *heapMalloc(size_t Size, SiteArgument Site) {
   if (skipsSample(Size))

@@ -146,13 +146,15 @@ void warnOfMissedMappings() {
 uint64_t mappingsSoFar() { return loadAcquire(Made); }
 
 void countMapping(const void *Start, size_t Bytes, const char *Kind,
-                  bool IsDirect) {
+                  bool IsDirect, const void *Caller) {
   // With MAP_FIXED, or after an unmapping that went unseen.
   countUnmapping(Start, Bytes, UINT64_MAX);
   ThreadState *T = countingThread();
   if (!T || loadRelaxed(SampleBytes) == 0)
     return;
-  const Context &At = contextAt(contextBelow(topOutside({})), 0);
+  const Context &At =
+      contextAt(contextBelow(topOutside({})),
+                IsDirect ? 0 : SiteArgument::ofHook(Caller).siteOrCaller());
   if (At.Pools.IncludeHeap || isInOwnHeader(At.Stack))
     return;
   Table *Mappings = table();

@@ -28,7 +28,7 @@ uint64_t mappingsSoFar();
 /// `Kind` is a value of format::MappingLabel, or null if it is not known.
 /// `IsDirect`: the call on top of the shadow stack is the one that maps.
 void countMapping(const void *Start, size_t Bytes, const char *Kind,
-                  bool IsDirect);
+                  bool IsDirect, const void *Caller);
 
 /// Frees what the first `Earlier` mappings have on those pages.
 void countUnmapping(const void *Start, size_t Bytes, uint64_t Earlier);

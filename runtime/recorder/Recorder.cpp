@@ -89,7 +89,10 @@ void record(ThreadState &T, void *Block, size_t Size, SiteArgument Site,
     return;
   }
   CachedBucket Place = {};
-  const Context &At = contextAt(describePlace(Site, Place), Site.site());
+  // Inside another allocator's function, the caller is that allocator.
+  const Context &At =
+      contextAt(describePlace(Site, Place),
+                Local.Mode & InAllocator ? Site.site() : Site.siteOrCaller());
   if (At.Pools.IncludeHeap) {
     if (!loadRelaxed(HasDroppedBlocks))
       storeRelaxed(HasDroppedBlocks, true);

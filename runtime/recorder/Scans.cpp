@@ -47,11 +47,13 @@ void raiseMark(int64_t &Mark, int64_t To) {
   }
 }
 
-bool hasRecordedStack() {
+bool hasRecordedRebuiltCode() {
   const uint64_t Used = loadAcquire(profileHeader().UsedBytes);
   for (uint64_t At = sizeof(format::Header); At < Used;) {
     const auto &Head = *reinterpret_cast<format::Record *>(profileAt(At));
-    if (Head.Kind == format::Kind::Stack || Head.Bytes == 0)
+    if (Head.Bytes == 0 ||
+        (Head.Kind == format::Kind::Location &&
+         reinterpret_cast<const format::Location &>(Head).File))
       return true;
     At += Head.Bytes;
   }
@@ -64,7 +66,7 @@ bool mayAsk() {
 
 int ask(desk::Request &Asked) {
   const format::Header &Header = profileHeader();
-  Asked.IsRebuilt = hasRecordedStack();
+  Asked.IsRebuilt = hasRecordedRebuiltCode();
   Asked.Pid = Header.Pid;
   Asked.PidNamespace = Header.PidNamespace;
   Asked.StartUnixMicros = Header.StartUnixMicros;

@@ -37,6 +37,14 @@ template <class Predicate> void forgetThose(Predicate IsGone) {
   }
 }
 
+void forgetCallersThatLeft() {
+  const RuntimeLock Locked;
+  dropUnloadedCallers([](uintptr_t Start, uintptr_t End) {
+    forgetSitesIn(slotOfCaller(Start), slotOfCaller(End));
+    forgetCachedSitesIn(slotOfCaller(Start), slotOfCaller(End));
+  });
+}
+
 } // namespace
 
 void noteUnloading(const LoadedObject &Module) {
@@ -50,7 +58,15 @@ void noteUnloading(const LoadedObject &Module) {
   pushAtomically(AllLeaving, Noted);
 }
 
+void forgetUnloadedCallers() {
+  if (!isBusy()) {
+    const BusyScope Running;
+    forgetCallersThatLeft();
+  }
+}
+
 void forgetClosedModules() {
+  forgetCallersThatLeft();
   if (loadAcquire(AllLeaving))
     forgetThose(
         [](const Leaving &Old) { return Old.Thread == threadSerial(); });

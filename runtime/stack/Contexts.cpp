@@ -2,6 +2,7 @@
 
 #include "stack/Contexts.h"
 
+#include "stack/Callers.h"
 #include "support/Lock.h"
 #include "support/Warnings.h"
 #include "tables/IndexTable.h"
@@ -90,6 +91,15 @@ const Context *enterSite(const Context &Outer, const abi::Site &Site) {
   return internContext(Inner);
 }
 
+/// Its stack is whole, so it has no callee.
+const Context *enterCaller(const Context &Outer, uintptr_t Address) {
+  const Stack *Whole = stackOfCaller(Outer, Address);
+  return Whole == Outer.StackInCallee
+             ? &Outer
+             : internContext(
+                   {Whole, Outer.Typing, nullptr, false, Outer.Pools});
+}
+
 bool isInUse(const Edge &E) { return E.From && E.From != Removed; }
 
 void placeEdge(EdgeTable &Table, const Edge &Added) {
@@ -139,7 +149,9 @@ MEMPROF_COLD ContextId addEdge(ContextId From, Slot Site) {
   if (const Edge *Known = Edges->find(From, Site))
     return Known->To;
   const Context *To =
-      enterSite(contextOf(From), *reinterpret_cast<const abi::Site *>(Site));
+      Site & CallerBit ? enterCaller(contextOf(From), callerIn(Site))
+                       : enterSite(contextOf(From),
+                                   *reinterpret_cast<const abi::Site *>(Site));
   if (!To || !makeRoomForEdge()) {
     warnOfNoMemory();
     return RootContext;

@@ -144,6 +144,7 @@ MEMPROF_INLINE Slot *innerSlotsOutside(SiteArgument Site) {
 /// The rest never fail, and run inside a BusyScope.
 ContextId contextBelow(Slot *Top);
 ContextId contextAfter(ContextId Outer, Slot Next);
+/// `Site` may stand for an allocator's caller.
 const Context &contextAt(ContextId Outer, Slot Site);
 
 /// Takes no lock.

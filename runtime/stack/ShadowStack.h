@@ -143,18 +143,33 @@ void cutShadowStack(size_t Depth);
 /// Zeroes the slots that point into a module that is going away.
 void forgetSlotsIn(uintptr_t Start, uintptr_t End);
 
+/// Stands where a site would, for the code at `Address`. Both keep their order,
+/// so a range of addresses is a range of these.
+inline constexpr Slot CallerBit = Slot{1} << 62;
+constexpr Slot slotOfCaller(uintptr_t Address) {
+  return CallerBit + (Address << 2);
+}
+constexpr uintptr_t callerIn(Slot S) { return (S - CallerBit) >> 2; }
+
 /// The second argument of the entry points in abi.h. A call that was not
-/// rewritten has no site.
+/// rewritten has its return address in place of a site.
 class SiteArgument {
 public:
   SiteArgument() = default;
   explicit SiteArgument(const abi::Site *Site)
       : Bits(reinterpret_cast<uintptr_t>(Site)) {}
 
-  /// For a call of the runtime's `operator new` that was not rewritten.
-  static SiteArgument ofNewHook() {
+  MEMPROF_INLINE static SiteArgument ofHook(const void *ReturnAddress) {
     SiteArgument Site;
-    Site.Bits = NewHookBit;
+    // The call may be its function's last instruction.
+    Site.Bits = slotOfCaller(addressOf(ReturnAddress) - 1);
+    return Site;
+  }
+
+  /// The same for a call of `operator new`.
+  MEMPROF_INLINE static SiteArgument ofNewHook(const void *ReturnAddress) {
+    SiteArgument Site = ofHook(ReturnAddress);
+    Site.Bits += NewHookBit;
     return Site;
   }
 
@@ -166,7 +181,8 @@ public:
   }
 
   Slot bits() const { return Bits; }
-  Slot site() const {
+  Slot site() const { return Bits & CallerBit ? 0 : siteOrCaller(); }
+  Slot siteOrCaller() const {
     return Bits & ~(abi::CallerHoldsSlot | NewHookBit | NoteBit);
   }
   bool callerHoldsSlot() const { return Bits & abi::CallerHoldsSlot; }

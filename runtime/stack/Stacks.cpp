@@ -66,8 +66,9 @@ const Stack *truncatedStack() {
 
 } // namespace
 
-const Function *internFunction(const Name *Name, const rt::Name *File) {
-  return Name ? Functions.intern({Name, File}) : nullptr;
+const Function *internFunction(const Name *Name, const rt::Name *File,
+                               const rt::Name *Module) {
+  return Name ? Functions.intern({Name, File, Module}) : nullptr;
 }
 
 const Stack *pushFrame(const Stack *Outer, const Function *In, uint32_t Line) {

@@ -16,14 +16,14 @@
 namespace mprof::rt {
 
 struct Function {
-  const rt::Name *Name, *File;
+  const rt::Name *Name, *File, *Module;
   mutable const char *Demangled = nullptr;
   mutable uint64_t Mark = 0;
   mutable bool HasRecursed = false;
 
-  uint64_t hash() const { return hashOf(Name, File); }
+  uint64_t hash() const { return hashOf(Name, File, Module); }
   bool operator==(const Function &Other) const {
-    return Name == Other.Name && File == Other.File;
+    return Name == Other.Name && File == Other.File && Module == Other.Module;
   }
 };
 
@@ -53,8 +53,10 @@ struct Stack {
   }
 };
 
-/// `File` is null in code that was not rebuilt.
-const Function *internFunction(const Name *Name, const rt::Name *File);
+/// `File` is null in code that was not rebuilt. `Module` is known only of an
+/// allocator's caller there.
+const Function *internFunction(const Name *Name, const rt::Name *File,
+                               const rt::Name *Module = nullptr);
 
 const Stack *pushFrame(const Stack *Outer, const Function *In, uint32_t Line);
 

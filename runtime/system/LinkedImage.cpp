@@ -13,22 +13,51 @@
 
 namespace mprof::rt {
 
+namespace {
+
+/// The parts of a DT_GNU_HASH table.
+struct GnuHashTable {
+  explicit GnuHashTable(const uint32_t *Words)
+      : FirstHashed(Words[1]),
+        Filter(reinterpret_cast<const uint64_t *>(Words + 4), Words[2]),
+        Buckets(
+            reinterpret_cast<const uint32_t *>(Filter.data() + Filter.size()),
+            Words[0]) {}
+
+  /// A symbol's hash. Its low bit marks the end of a chain.
+  uint32_t listedFor(uint32_t Symbol) const {
+    return Buckets.data()[Buckets.size() + Symbol - FirstHashed];
+  }
+
+  uint32_t FirstHashed;
+  std::span<const uint64_t> Filter;
+  std::span<const uint32_t> Buckets;
+};
+
+} // namespace
+
 LinkedImage::LinkedImage(const dl_phdr_info &Loaded) : Loaded(Loaded) {
+  for (const Elf64_Phdr &Part : std::span(Loaded.dlpi_phdr, Loaded.dlpi_phnum))
+    if (Part.p_type == PT_DYNAMIC)
+      readTables(reinterpret_cast<const Elf64_Dyn *>(base() + Part.p_vaddr));
+}
+
+LinkedImage::LinkedImage(const link_map &Link) {
+  Loaded.dlpi_addr = Link.l_addr;
+  Loaded.dlpi_name = Link.l_name;
+  if (Link.l_ld)
+    readTables(Link.l_ld);
+}
+
+void LinkedImage::readTables(const Elf64_Dyn *Entry) {
   uintptr_t Tags[DT_NUM] = {}, GnuHashTag = 0, RelativeCount = 0;
-  for (const Elf64_Phdr &Part :
-       std::span(Loaded.dlpi_phdr, Loaded.dlpi_phnum)) {
-    if (Part.p_type != PT_DYNAMIC)
-      continue;
-    for (const auto *Entry =
-             reinterpret_cast<const Elf64_Dyn *>(base() + Part.p_vaddr);
-         Entry->d_tag != DT_NULL; ++Entry) {
-      if (Entry->d_tag > 0 && Entry->d_tag < DT_NUM)
-        Tags[Entry->d_tag] = Entry->d_un.d_val;
-      else if (Entry->d_tag == DT_GNU_HASH)
-        GnuHashTag = Entry->d_un.d_val;
-      else if (Entry->d_tag == DT_RELACOUNT)
-        RelativeCount = Entry->d_un.d_val;
-    }
+  for (; Entry->d_tag != DT_NULL; ++Entry) {
+    if (Entry->d_tag > 0 && Entry->d_tag < DT_NUM)
+      Tags[Entry->d_tag] = Entry->d_un.d_val;
+    else if (Entry->d_tag == DT_GNU_HASH)
+      GnuHashTag = Entry->d_un.d_val;
+    else if (Entry->d_tag == DT_RELACOUNT)
+      RelativeCount = Entry->d_un.d_val;
   }
   // The loader makes these addresses absolute only where it can write to them.
   const auto Absolute = [this](uintptr_t Address) {
@@ -50,29 +79,32 @@ LinkedImage::LinkedImage(const dl_phdr_info &Loaded) : Loaded(Loaded) {
 }
 
 bool LinkedImage::isFunction(const Elf64_Sym &Symbol, const char *Name) const {
-  return Symbol.st_shndx != SHN_UNDEF &&
-         ELF64_ST_TYPE(Symbol.st_info) == STT_FUNC &&
-         strcmp(Names + Symbol.st_name, Name) == 0;
+  return isFunction(Symbol) && strcmp(nameOf(Symbol), Name) == 0;
+}
+
+size_t LinkedImage::countSymbols() const {
+  if (!GnuHash)
+    return OldHash ? OldHash[1] : 0;
+  const GnuHashTable Table(GnuHash);
+  uint32_t Last = Table.Buckets.empty() ? 0 : std::ranges::max(Table.Buckets);
+  while (Last && !(Table.listedFor(Last) & 1))
+    ++Last;
+  return Last + 1;
 }
 
 Elf64_Sym *LinkedImage::findFunction(const char *Name, uint32_t Hash) const {
   if (!GnuHash) {
-    for (Elf64_Sym &Symbol : std::span(Symbols, OldHash ? OldHash[1] : 0))
+    for (Elf64_Sym &Symbol : std::span(Symbols, countSymbols()))
       if (isFunction(Symbol, Name))
         return &Symbol;
     return nullptr;
   }
-  const uint32_t BucketCount = GnuHash[0], FirstHashed = GnuHash[1],
-                 FilterWords = GnuHash[2];
-  const auto *Filter = reinterpret_cast<const uint64_t *>(GnuHash + 4);
-  if (!BucketCount || !(Filter[Hash / 64 & (FilterWords - 1)] >> Hash % 64 & 1))
+  const GnuHashTable Table(GnuHash);
+  if (Table.Buckets.empty() ||
+      !(Table.Filter[Hash / 64 & (Table.Filter.size() - 1)] >> Hash % 64 & 1))
     return nullptr;
-  const auto *Buckets =
-      reinterpret_cast<const uint32_t *>(Filter + FilterWords);
-  const uint32_t *Chains = Buckets + BucketCount;
-  for (uint32_t At = Buckets[Hash % BucketCount]; At; ++At) {
-    // Its low bit marks the end of a chain.
-    const uint32_t Listed = Chains[At - FirstHashed];
+  for (uint32_t At = Table.Buckets[Hash % Table.Buckets.size()]; At; ++At) {
+    const uint32_t Listed = Table.listedFor(At);
     if ((Listed | 1) == (Hash | 1) && isFunction(Symbols[At], Name))
       return &Symbols[At];
     if (Listed & 1)

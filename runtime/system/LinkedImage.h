@@ -26,11 +26,24 @@ constexpr uint32_t symbolHashOf(std::string_view Name) {
 class LinkedImage {
 public:
   explicit LinkedImage(const dl_phdr_info &Loaded);
+  /// Has the tables, but no segments: it holds no address, and changes no word.
+  explicit LinkedImage(const link_map &Link);
 
   /// Empty for the executable.
   const char *path() const { return Loaded.dlpi_name; }
   uintptr_t base() const { return Loaded.dlpi_addr; }
   bool holds(const void *Address) const { return segmentOf(Address); }
+
+  const Elf64_Sym *symbolTable() const { return Symbols; }
+  /// Up to the last export. It walks the hash table.
+  size_t countSymbols() const;
+  const char *nameOf(const Elf64_Sym &Symbol) const {
+    return Names + Symbol.st_name;
+  }
+  static bool isFunction(const Elf64_Sym &Symbol) {
+    return Symbol.st_shndx != SHN_UNDEF &&
+           ELF64_ST_TYPE(Symbol.st_info) == STT_FUNC;
+  }
 
   /// The function that it exports under that name, or null.
   Elf64_Sym *findFunction(const char *Name, uint32_t Hash) const;
@@ -53,11 +66,12 @@ public:
   bool overwrite(void *Word, uintptr_t Value) const;
 
 private:
+  void readTables(const Elf64_Dyn *Entry);
   const Elf64_Phdr *segmentOf(const void *Address) const;
   int protectionOf(const void *Address) const;
   bool isFunction(const Elf64_Sym &Symbol, const char *Name) const;
 
-  const dl_phdr_info &Loaded;
+  dl_phdr_info Loaded = {};
   Elf64_Sym *Symbols = nullptr;
   const char *Names = nullptr;
   const uint32_t *GnuHash = nullptr, *OldHash = nullptr;

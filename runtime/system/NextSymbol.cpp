@@ -58,15 +58,20 @@ LoadedObject objectHolding(const void *Address) {
   return State.Found;
 }
 
-LoadedObject objectHoldingAfterFork(const void *Address) {
+LoadedObject objectHoldingWithNoLock([[maybe_unused]] const void *Address) {
 #if __GLIBC_PREREQ(2, 35)
   dl_find_object Found;
   if (_dl_find_object(const_cast<void *>(Address), &Found) == 0)
     return {reinterpret_cast<uintptr_t>(Found.dlfo_map_start),
             reinterpret_cast<uintptr_t>(Found.dlfo_map_end),
-            Found.dlfo_link_map->l_name};
+            Found.dlfo_link_map->l_name, 0, Found.dlfo_link_map};
 #endif
-  return objectHolding(Address);
+  return {};
+}
+
+LoadedObject objectHoldingAfterFork(const void *Address) {
+  const LoadedObject Found = objectHoldingWithNoLock(Address);
+  return Found.Link ? Found : objectHolding(Address);
 }
 
 bool isCxxLibrary(const char *Path) {

@@ -8,6 +8,7 @@
 #ifndef MEMPROF_RUNTIME_SYSTEM_NEXTSYMBOL_H
 #define MEMPROF_RUNTIME_SYSTEM_NEXTSYMBOL_H
 
+#include <link.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -29,12 +30,16 @@ struct LoadedObject {
   uintptr_t Start = 0, End = 0;
   const char *Path = ""; ///< Empty for the executable.
   size_t LoadOrder = 0;
+  const link_map *Link = nullptr; ///< Only if it was found with no lock.
 };
 
 LoadedObject objectHolding(const void *Address);
 
-/// The same with no lock, which a forked child may find held for good. Of the
-/// executable it may give only one segment, and it gives no order.
+/// Of the executable it may give only one segment, and it gives no order.
+/// Before glibc 2.35 it finds nothing.
+LoadedObject objectHoldingWithNoLock(const void *Address);
+
+/// Tries that first, since a forked child may find the lock held for good.
 LoadedObject objectHoldingAfterFork(const void *Address);
 
 bool isCxxLibrary(const char *Path);

@@ -2,6 +2,7 @@
 
 #include "analysis/Suppressions.h"
 #include "model/Demangler.h"
+#include "model/InlineNamespaces.h"
 #include "text/Names.h"
 #include "text/Text.h"
 #include "text/Units.h"
@@ -73,6 +74,39 @@ TEST(Names, TypesAreAbbreviated) {
             "std::vector<std::string>");
   EXPECT_EQ(readableName("nonstd::basic_string<char>"),
             "nonstd::basic_string<char>");
+}
+
+TEST(Names, ShorteningKeepsTheUsersType) {
+  const char *Map = "absl::flat_hash_map<std::pair<unsigned long, QString>, "
+                    "shop::Trade, absl::Hash<int>> slot";
+  EXPECT_EQ(fitName(Map, 200), Map);
+  EXPECT_EQ(fitName(Map, 70), "flat_hash_map<pair<unsigned long, QString>, "
+                              "Trade, Hash<int>> slot");
+  EXPECT_EQ(fitName(Map, 37), "absl::flat_hash_map<...Trade...> slot");
+  EXPECT_EQ(fitName(Map, 36), "flat_hash_map<...Trade...> slot");
+  EXPECT_EQ(fitName(Map, 25), "fl...ap<...Trade...> slot");
+  EXPECT_EQ(fitName("std::map<Key, std::string> node", 24),
+            "std::map<Key, s...> node");
+  for (const char *Odd : {"a<b<c<d<e<f<g", "abcdefgh<x::>", "a<::::::::::>"})
+    for (size_t Width = 0; Width < 12; ++Width)
+      EXPECT_LE(fitName(Odd, Width).size(), Width);
+}
+
+TEST(Names, InlineNamespacesGoOnlyFromTheirOwnScope) {
+  for (const auto &[Long, Short] : Cases<const char *>{
+           {"lib::v2::f(lib::v2::A const&)", "lib::f(lib::A const&)"},
+           {"lib::v2::detail::abi::f()", "lib::detail::f()"},
+           {"top::f<top::A>()", "f<A>()"},
+           {"mylib::v2::f()", "mylib::v2::f()"},
+           {"a::lib::v2::f()", "a::lib::v2::f()"},
+           {"A<int>::top::f()", "A<int>::top::f()"},
+           {"lib::v2()", "lib::v2()"},
+           {"std::__cxx11::list<int>::f()", "std::list<int>::f()"},
+           {"std::__detail::f()", "std::__detail::f()"},
+           {"absl::lts_20240722::Cord::Append()", "absl::Cord::Append()"}})
+    EXPECT_EQ(
+        withoutInlineNamespaces(Long, {"lib::v2", "lib::detail::abi", "top"}),
+        Short);
 }
 
 TEST(Names, PathsKeepWhatTellsThemApart) {

@@ -46,6 +46,7 @@ add_library(memprof_tool STATIC
   analysis/Selection.cpp
   analysis/Sites.cpp
   analysis/Suppressions.cpp
+  analysis/TypedShare.cpp
   capture/BlockTables.cpp
   capture/Capture.cpp
   capture/GlibcHeap.cpp
@@ -92,6 +93,7 @@ add_library(memprof_tool STATIC
   holdings/OwnerTree.cpp
   holdings/TypeCosts.cpp
   holdings/Waste.cpp
+  model/InlineNamespaces.cpp
   model/Layout.cpp
   model/LibraryFrames.cpp
   model/Merger.cpp

@@ -132,7 +132,8 @@ RUNTIME_TEST(ShadowStack, ASiteUsesTheSlotThatItsCallerHolds) {
 
 RUNTIME_TEST(ShadowStack, ACallWithoutASiteTakesNoSlot) {
   atEachEdge([](size_t Depth) {
-    const SiteOnStack Pushed(SiteArgument::ofNewHook());
+    const SiteOnStack Pushed(
+        SiteArgument::ofNewHook(__builtin_return_address(0)));
     EXPECT_EQ(slotsInUse(), sitesUpTo(Depth));
   });
 }

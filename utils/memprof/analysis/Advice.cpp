@@ -43,7 +43,9 @@ LibraryCall classify(const Function &F) {
       "_slow_path",    "__grow_by",         "__append",        "__rehash",
       "::push_back",   "::append"};
   const std::string Name = shortFunctionName(F.Name);
-  if (!Name.starts_with("std::") && !Name.starts_with("__gnu_cxx::"))
+  // A function that the C++ library does not export has that library's name.
+  if (!Name.starts_with("std::") && !Name.starts_with("__gnu_cxx::") &&
+      !Name.starts_with("libstdc++.so") && !Name.starts_with("libc++.so"))
     return LibraryCall::OtherLibrary;
   const bool Grows = Name.find("deque") == std::string::npos &&
                      std::ranges::any_of(Marks, [&](std::string_view Mark) {
@@ -61,7 +63,9 @@ std::vector<LibraryCall> classifyStacks(const Profile &P) {
     ByFunction.push_back(classify(F));
   const std::vector<bool> IsLibrary = findLibraryFrames(P);
   for (StackId Id = 1; Id < P.Stacks.size(); ++Id)
-    if (IsLibrary[P.Stacks[Id].Location])
+    if (isInOtherLibrary(P.innermost(Id)))
+      ByStack[Id] = LibraryCall::OtherLibrary;
+    else if (IsLibrary[P.Stacks[Id].Location])
       ByStack[Id] = std::max(ByFunction[P.innermost(Id).Function],
                              ByStack[P.Stacks[Id].Caller]);
   return ByStack;
@@ -199,7 +203,7 @@ template <class Visitor> void forEachSite(const Selection &S, Visitor Visit) {
   const std::vector<LibraryCall> Calls = classifyStacks(S.profile());
   std::vector<std::tuple<LocationId, TypeId, const Record *>> Sorted;
   for (const Record *R : S.records())
-    if (R->Stack != EmptyStack && !mapsFile(S.profile(), *R))
+    if (hasRebuiltFrame(S.profile(), R->Stack) && !mapsFile(S.profile(), *R))
       Sorted.emplace_back(S.siteOf(*R), R->Type, R);
   std::ranges::sort(Sorted);
 

@@ -16,34 +16,17 @@ namespace {
 enum Kept : uint8_t { StreamBuffer = 1, Anything = 2 };
 
 /// These give a standard stream its buffer when they first use it.
-constexpr const char *StreamCalls[] = {"*printf*",
-                                       "*scanf*",
-                                       "*puts*",
-                                       "*putws*",
-                                       "*putc*",
-                                       "*putwc*",
-                                       "*gets*",
-                                       "*getws*",
-                                       "*getc*",
-                                       "*getwc*",
-                                       "*getline",
-                                       "*getdelim",
-                                       "*fwrite*",
-                                       "*fread*",
-                                       "perror",
-                                       "setvbuf",
-                                       "setlinebuf",
-                                       "__overflow",
-                                       "__uflow",
-                                       "std::*stream*::*",
-                                       "std::__ostream_*",
-                                       "std::__istream_*",
-                                       "std::__put_character_sequence",
-                                       "std::operator<<",
-                                       "std::operator>>",
-                                       "std::endl",
-                                       "std::print*",
-                                       "std::*vprint_*"};
+constexpr const char *StreamCalls[] = {
+    "*printf*",         "*scanf*",          "*puts*",
+    "*putws*",          "*putc*",           "*putwc*",
+    "*gets*",           "*getws*",          "*getc*",
+    "*getwc*",          "*getline",         "*getdelim",
+    "*fwrite*",         "*fread*",          "perror",
+    "_IO_*doallocate",  "setvbuf",          "setlinebuf",
+    "__overflow",       "__uflow",          "std::*stream*::*",
+    "std::__ostream_*", "std::__istream_*", "std::__put_character_sequence",
+    "std::operator<<",  "std::operator>>",  "std::endl",
+    "std::print*",      "std::*vprint_*"};
 
 /// These match a pattern above, but hand their block to the caller.
 constexpr const char *StringCalls[] = {"*asprintf*"};
@@ -95,7 +78,10 @@ LibraryPools::LibraryPools(const Profile &P) : P(P), Keeps(P.Stacks.size()) {
     const FunctionId Callee = P.Locations[Where].Function;
     if (ByFunction[Callee] == NotYetKnown)
       ByFunction[Callee] = keptBy(P.Functions[Callee]);
-    Keeps[Id] = Keeps[Caller] | ByFunction[Callee];
+    Keeps[Id] = Keeps[Caller];
+    // Another library's `widgets_new` is no `gets`.
+    if (!isInOtherLibrary(P.Locations[Where]))
+      Keeps[Id] |= ByFunction[Callee];
   }
 }
 
@@ -109,9 +95,9 @@ bool LibraryPools::contains(const Record &R) const {
   const uint64_t Size = Live.Bytes / Live.Calls;
   if (Size * Live.Calls != Live.Bytes)
     return false;
-  if (R.Stack == EmptyStack)
-    return R.Type == UnknownType &&
-           std::ranges::count(EmergencyPoolSizes, Size) != 0;
+  if (R.Type == UnknownType &&
+      std::ranges::count(EmergencyPoolSizes, Size) != 0)
+    return !hasRebuiltFrame(P, R.Stack);
   // A merged profile has these for each process.
   constexpr uint64_t StandardStreams = 3;
   return (Keeps[R.Stack] & StreamBuffer) && Size >= MinStreamBuffer &&

@@ -21,6 +21,8 @@ uint32_t keyOf(const Selection &S, const Record &R, Dimension By) {
     return S.siteOf(R);
   case Dimension::Function:
     return S.profile().Locations[S.siteOf(R)].Function;
+  case Dimension::Library:
+    return S.profile().Stacks[R.Stack].Location;
   case Dimension::Size:
     return R.SizeClass;
   case Dimension::Label:
@@ -29,13 +31,6 @@ uint32_t keyOf(const Selection &S, const Record &R, Dimension By) {
     return R.Process;
   }
   return 0;
-}
-
-std::optional<FunctionId> plainCalleeOf(const Profile &P, const Record &R) {
-  const Location &Innermost = P.innermost(R.Stack);
-  if (R.Stack == EmptyStack || !Innermost.File.empty())
-    return std::nullopt;
-  return Innermost.Function;
 }
 
 bool takesPart(const Counts &C, Metric Order) {
@@ -77,16 +72,31 @@ std::vector<TypeId> rankTypes(const std::map<TypeId, Counts> &ByType,
   return Ranked;
 }
 
-} // namespace
-
-Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
-             Metric Order, size_t Limit) {
-  if (Limit == 0)
-    Limit = SIZE_MAX;
+std::vector<uint32_t> keysOf(const Selection &S, const RecordList &Records,
+                             Dimension By) {
   std::vector<uint32_t> Keys;
   Keys.reserve(Records.size());
   for (const Record *R : Records)
     Keys.push_back(keyOf(S, *R, By));
+  return Keys;
+}
+
+/// Lets one location stand for all those of its library.
+void joinLibraries(const Profile &P, std::vector<LocationId> &Keys) {
+  std::map<std::pair<bool, std::string_view>, LocationId> First;
+  for (LocationId &Key : Keys) {
+    const Location &Where = P.Locations[Key];
+    Key = First.try_emplace({Where.File.empty(), Where.Module}, Key)
+              .first->second;
+  }
+}
+
+/// There is a key for each record.
+Ranking rankByKeys(const Selection &S, const RecordList &Records,
+                   const std::vector<uint32_t> &Keys, Dimension By,
+                   Metric Order, size_t Limit) {
+  if (Limit == 0)
+    Limit = SIZE_MAX;
   std::vector<Counts> Sums(Keys.empty() ? 0 : std::ranges::max(Keys) + 1);
   for (size_t At = 0; At < Records.size(); ++At)
     Sums[Keys[At]] += Records[At]->Figures;
@@ -109,17 +119,34 @@ Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
     if (Place == Unranked)
       continue;
     const Record &R = *Records[At];
-    std::optional<FunctionId> &Callee = Result.Top[Place].Callee;
-    if (ByType[Place].empty())
-      Callee = plainCalleeOf(S.profile(), R);
-    else if (Callee != plainCalleeOf(S.profile(), R))
-      Callee.reset();
+    FunctionId &Callee = Result.Top[Place].Callee;
+    const FunctionId Own = plainCalleeOf(S.profile(), R.Stack);
+    Callee = ByType[Place].empty() || Callee == Own ? Own : 0;
     Result.Top[Place].IsLibraryPool &= S.isLibraryPool(R);
     ByType[Place][S.typeOf(R)] += R.Figures;
   }
   for (size_t Place = 0; Place < ByType.size(); ++Place)
     Result.Top[Place].Types = rankTypes(ByType[Place], Order);
   return Result;
+}
+
+} // namespace
+
+Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
+             Metric Order, size_t Limit) {
+  std::vector<uint32_t> Keys = keysOf(S, Records, By);
+  if (By == Dimension::Library)
+    joinLibraries(S.profile(), Keys);
+  return rankByKeys(S, Records, Keys, By, Order, Limit);
+}
+
+Ranking rankInsideLibraries(const Selection &S, Metric Order, size_t Limit) {
+  RecordList Inside;
+  for (const Record *R : S.records())
+    if (plainCalleeOf(S.profile(), R->Stack))
+      Inside.push_back(R);
+  return rankByKeys(S, Inside, keysOf(S, Inside, Dimension::Library),
+                    Dimension::Site, Order, Limit);
 }
 
 } // namespace mprof

@@ -13,14 +13,15 @@ enum class Dimension : uint8_t {
   Stack,
   Site,
   Function,
+  Library,
   Size,
   Label,
   Process
 };
 
 /// As typed on the command line, in the order of Dimension.
-inline constexpr std::array<std::string_view, 7> DimensionNames = {
-    "type", "stack", "site", "function", "size", "label", "process"};
+inline constexpr std::array<std::string_view, 8> DimensionNames = {
+    "type", "stack", "site", "function", "library", "size", "label", "process"};
 
 constexpr std::string_view nameOf(Dimension D) {
   return DimensionNames[static_cast<size_t>(D)];
@@ -28,17 +29,20 @@ constexpr std::string_view nameOf(Dimension D) {
 
 /// `types`, `processes`.
 inline std::string pluralOf(Dimension D) {
+  if (D == Dimension::Library)
+    return "libraries";
   return std::string(nameOf(D)) + (D == Dimension::Process ? "es" : "s");
 }
 
 struct Group {
   /// By dimension: a TypeId, a node of Selection::stacks, a LocationId, a
-  /// FunctionId, a size class, a LabelSetId or one for Profile::processOf.
+  /// FunctionId, a LocationId in the library, a size class, a LabelSetId or one
+  /// for Profile::processOf.
   uint32_t Key = 0;
   Counts Sum;
   std::vector<TypeId> Types; ///< Of its blocks, largest first.
-  /// The function that was not rebuilt and made all of its blocks, if any.
-  std::optional<FunctionId> Callee;
+  /// The function that was not rebuilt and made all of its blocks, or zero.
+  FunctionId Callee = 0;
   bool IsLibraryPool = true; ///< All of it.
 };
 
@@ -54,6 +58,10 @@ struct Ranking {
 /// live bytes or by temporaries, groups that have none are left out.
 Ranking rank(const Selection &S, const RecordList &Records, Dimension By,
              Metric Order, size_t Limit);
+
+/// Groups by the innermost frame those blocks that code which was not rebuilt
+/// asked for. Its keys are LocationIds.
+Ranking rankInsideLibraries(const Selection &S, Metric Order, size_t Limit);
 
 } // namespace mprof
 

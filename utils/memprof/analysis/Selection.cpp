@@ -27,8 +27,12 @@ bool matchesTail(const std::string &Glob, std::string_view Name,
 }
 
 bool matchesFunction(const std::string &Glob, const Function &F) {
-  return matches(Glob, F.Name) || matches(Glob, F.LinkageName) ||
-         matchesTail(Glob, shortFunctionName(F.Name), "::");
+  const auto Matches = [&](std::string_view Name) {
+    return matches(Glob, Name) ||
+           matchesTail(Glob, shortFunctionName(Name), "::");
+  };
+  return matches(Glob, F.LinkageName) || Matches(F.Name) ||
+         (!F.LongName.empty() && Matches(F.LongName));
 }
 
 bool matchesLabel(const std::string &Pattern, const LabelSet &Labels) {

@@ -188,7 +188,8 @@ std::vector<uint32_t> matchStacks(const Profile &P,
     // An inlined function has no symbol, and lies in its caller.
     ModuleOf[Id] = In.Module.empty() ? ModuleOf[Caller] : In.Module;
     RuleOf[Id] = std::min({RuleOf[Caller], Find.ofName(In.Name),
-                           Find.ofName(In.Module), Find.ofName(Where.File),
+                           Find.ofName(In.LongName), Find.ofName(In.Module),
+                           Find.ofName(Where.Module), Find.ofName(Where.File),
                            Find.ofPath(Where.File, ModuleOf[Id])});
   }
   return RuleOf;

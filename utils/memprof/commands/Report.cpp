@@ -1,6 +1,7 @@
 //===- Report.cpp - What owns the peak, what stays, what churns -----------===//
 
 #include "analysis/Mappings.h"
+#include "analysis/TypedShare.h"
 #include "commands/Commands.h"
 #include "commands/Inputs.h"
 #include "export/JsonParts.h"
@@ -13,21 +14,21 @@ namespace mprof {
 namespace {
 
 constexpr size_t UntypedSitesShown = 3;
+/// One in this many of a figure.
+constexpr uint64_t NotablePart = 4;
 
 class Report {
 public:
   Report(const Profile &P, const ReportOptions &Options, const Paths &Files)
       : P(P), Options(Options), S(P, Options.Select),
-        Scans(S, Options.Display, Options.ByMember, Options.Order, Files) {
+        Scans(S, Options.Display, Options.ByMember, Options.Order, Files),
+        Typed(typedShareOf(S)) {
     noteMisses(S);
 
     for (const Record *R : S.records()) {
-      const bool IsPool = S.isLibraryPool(*R);
-      if (IsPool)
+      if (S.isLibraryPool(*R))
         PoolBytes = saturatingAdd(PoolBytes, R->Figures.live().Bytes);
-      if (R->Type != UnknownType)
-        TypedBytes = saturatingAdd(TypedBytes, R->Figures.Allocated.Bytes);
-      else if (!IsPool && !S.isOfMappings())
+      else if (R->Type == UnknownType && !S.isOfMappings())
         Untyped.push_back(R);
     }
   }
@@ -57,12 +58,16 @@ public:
       if (By == Dimension::Type && (Options.Layouts || IsAboutOne))
         for (const Group &G : R.Top)
           Print.printLayout(G.Key);
+      if (By == Dimension::Library)
+        printInsideLibraries(Print);
     }
     if (!isOverview())
       return;
+    if (librariesMatter())
+      printInsideLibraries(Print);
     if (!Untyped.empty())
-      Print.printRanking("Largest sites without a type", untypedSites(),
-                         S.total());
+      Print.printRanking("Largest sites without a type",
+                         untypedSites(shareMetric()), S.total());
     if (IsWhole)
       printCounters(Term);
   }
@@ -72,7 +77,9 @@ public:
     Json.text("sort", infoOf(Options.Order).Name);
     Json.object("totals", [&] {
       writeCounts(Json, S.total());
-      Json.number("typed_bytes", TypedBytes);
+      Json.number("typed_bytes", typedBytes());
+      Json.object("named", [&] { writeCounts(Json, Typed.Named); });
+      Json.object("raw", [&] { writeCounts(Json, Typed.Raw); });
       Json.number("library_pool_bytes", PoolBytes);
     });
     Scans.writeLost(Json);
@@ -80,9 +87,11 @@ public:
       Scans.writeMembers(Json);
     for (const Dimension By : dimensions())
       writeRanking(Json, pluralOf(By), S, rankBy(By));
+    if (isOverview() || std::ranges::count(Options.By, Dimension::Library))
+      writeRanking(Json, "library_functions", S, insideLibraries());
     if (!isOverview())
       return;
-    writeRanking(Json, "untyped_sites", S, untypedSites());
+    writeRanking(Json, "untyped_sites", S, untypedSites(Metric::Bytes));
     if (!Options.Select.filters()) {
       writeArenas(Json);
       writeCounters(Json, P);
@@ -92,8 +101,21 @@ public:
 private:
   bool isOverview() const { return Options.By.empty() && !Options.ByMember; }
 
+  /// The one that is ranked by, if it has parts.
+  Metric shareMetric() const {
+    return Options.Order != Metric::Lifetime &&
+                   valueOf(S.total(), Options.Order) != 0
+               ? Options.Order
+               : Metric::Bytes;
+  }
+
+  uint64_t typedBytes() const {
+    return saturatingAdd(Typed.Named.Allocated.Bytes,
+                         Typed.Raw.Allocated.Bytes);
+  }
+
   /// Mappings seldom have any, and that is no failure to report.
-  bool hasTypes() const { return !S.isOfMappings() || TypedBytes != 0; }
+  bool hasTypes() const { return !S.isOfMappings() || typedBytes() != 0; }
 
   std::vector<Dimension> dimensions() const {
     if (isOverview() && S.isOfMappings())
@@ -116,8 +138,32 @@ private:
                 IsBrief ? Display.stacks() : Display.rows());
   }
 
-  Ranking untypedSites() const {
-    return rank(S, Untyped, Dimension::Site, Metric::Bytes,
+  Ranking insideLibraries() const {
+    const DisplayOptions &Display = Options.Display;
+    return rankInsideLibraries(
+        S, Options.Order, isOverview() ? Display.stacks() : Display.rows());
+  }
+
+  void printInsideLibraries(Printer &Print) const {
+    Print.printRanking("Functions that were not rebuilt, by " +
+                           std::string(infoOf(Options.Order).Description),
+                       insideLibraries(), S.total());
+  }
+
+  /// Whether the stacks above leave out where much of the memory is made.
+  bool librariesMatter() const {
+    Counts Hidden;
+    for (const Record *R : S.records())
+      if (!P.innermost(R->Stack).Module.empty() && !S.isLibraryPool(*R) &&
+          S.stacks().Nodes[S.stackOf(*R)].Location !=
+              P.Stacks[R->Stack].Location)
+        Hidden += R->Figures;
+    return valueOf(Hidden, Options.Order) >
+           valueOf(S.total(), Options.Order) / NotablePart;
+  }
+
+  Ranking untypedSites(Metric Order) const {
+    return rank(S, Untyped, Dimension::Site, Order,
                 Options.Display.Top.value_or(UntypedSitesShown));
   }
 
@@ -163,8 +209,19 @@ private:
     Line("Allocated  ", formatBlocks(Sum.Allocated, "call") + ", " +
                             formatCount(Sum.Temporaries) + " temporary");
     if (Sum.Allocated.Bytes != 0 && hasTypes())
-      Line("Typed      ", formatShare(TypedBytes, Sum.Allocated.Bytes) +
-                              " of the bytes allocated");
+      Line("Typed      ", describeTypedShare());
+  }
+
+  std::string describeTypedShare() const {
+    const Metric Of = shareMetric();
+    const auto ShareOf = [&](const Counts &Part) {
+      return formatShare(valueOf(Part, Of), valueOf(S.total(), Of));
+    };
+    std::string Text =
+        ShareOf(Typed.Named) + " of the " + std::string(infoOf(Of).Description);
+    if (valueOf(Typed.Raw, Of) != 0)
+      Text += ", and " + ShareOf(Typed.Raw) + " more as raw bytes";
+    return Text;
   }
 
   void writeArenas(JsonWriter &Json) const {
@@ -234,8 +291,9 @@ private:
   const ReportOptions &Options;
   const Selection S;
   const ScanOverview Scans;
+  const TypedShare Typed;
   RecordList Untyped;
-  uint64_t TypedBytes = 0, PoolBytes = 0;
+  uint64_t PoolBytes = 0;
 };
 
 } // namespace

@@ -118,7 +118,7 @@ FoundProfiles findRecent(const std::string &Pattern, uint64_t Since) {
 }
 
 bool isRebuilt(const FoundProfile &File) {
-  return readProfile(File.Path).Stacks.size() > 1;
+  return hasRebuiltFrame(readProfile(File.Path));
 }
 
 /// The profiles of the run whose first process is `Pid`.
@@ -209,7 +209,7 @@ void report(const FoundProfiles &Found, const RunOptions &Options) {
                   Options.ReportPath == "-" ? STDOUT_FILENO : -1, Files);
     });
   }
-  if (P.Stacks.size() == 1 && P.Run.SampleBytes == 1)
+  if (!hasRebuiltFrame(P) && P.Run.SampleBytes == 1)
     printNote("no rebuilt code allocated; for types and stacks, build with "
               "memprof-cc or memprof-c++");
   constexpr size_t MaxNamed = 3;

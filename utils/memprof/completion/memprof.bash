@@ -20,7 +20,7 @@ _memprof() {
 
   case $previous in
     -b | --by)
-      choices='type stack site function size label process member'
+      choices='type stack site function library size label process member'
       [[ $command == top ]] && choices='type process'
       ;;
     -s | --sort) choices="$metrics lifetime" ;;

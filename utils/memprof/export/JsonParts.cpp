@@ -139,6 +139,8 @@ void writeLocation(JsonWriter &Json, const Profile &P, LocationId Id) {
   Json.text("function", P.functionName(Where));
   Json.text("file", Where.File);
   Json.number("line", Where.Line);
+  if (!Where.Module.empty())
+    Json.text("library", Where.Module);
 }
 
 void writeStack(JsonWriter &Json, const Profile &P,

@@ -228,9 +228,9 @@ bool RecordParser::tryParse(Kind K, uint64_t Self, std::string_view Bytes) {
   }
   case Kind::Location:
     return parseAs<format::Location>(Bytes, [&](const format::Location &L) {
-      Locations.add(Self,
-                    Builder.addLocation(resolve(Strings, L.Function),
-                                        resolve(Strings, L.File), L.Line));
+      Locations.add(Self, Builder.addLocation(resolve(Strings, L.Function),
+                                              resolve(Strings, L.File), L.Line,
+                                              resolve(Strings, L.Module)));
     });
   case Kind::Stack:
     return parseAs<format::Stack>(Bytes, [&](const format::Stack &S) {
@@ -261,6 +261,11 @@ bool RecordParser::tryParse(Kind K, uint64_t Self, std::string_view Bytes) {
       Builder.addDefinition(resolve(Strings, D.Function),
                             resolve(Strings, D.Module));
     });
+  case Kind::InlineNamespace:
+    return parseAs<format::InlineNamespace>(
+        Bytes, [&](const format::InlineNamespace &N) {
+          Builder.addInlineNamespace(resolve(Strings, N.Name));
+        });
   case Kind::Process:
     return parseAs<format::Process>(Bytes, [&](const format::Process &P) {
       Builder.addProcess(resolve(Strings, P.Command), P.Pid,

@@ -90,15 +90,18 @@ private:
     for (LocationId Id = 1; Id < P.Locations.size(); ++Id) {
       const Location &L = P.Locations[Id];
       const Ref Function = addString(P.Functions[L.Function].LinkageName);
-      Locations.push_back(
-          add(Kind::Location,
-              format::Location{{}, Function, addString(L.File), L.Line}));
+      Locations.push_back(add(
+          Kind::Location,
+          format::Location{
+              {}, Function, addString(L.File), L.Line, addString(L.Module)}));
     }
     for (const Function &F : P.Functions)
       if (!F.Module.empty())
         add(Kind::Definition, format::Definition{{},
                                                  addString(F.LinkageName),
                                                  addString(F.Module)});
+    for (const std::string_view Name : P.InlineNamespaces)
+      add(Kind::InlineNamespace, format::InlineNamespace{{}, addString(Name)});
     for (StackId Id = 1; Id < P.Stacks.size(); ++Id) {
       const StackNode &Node = P.Stacks[Id];
       Stacks.push_back(add(

@@ -177,8 +177,7 @@ private:
   Entry &entryOf(const LostPlace &Head) {
     // Only a file of another writer's has a head with no blocks.
     const RecordKey Key = Head.First ? keyOf(*Head.First) : RecordKey();
-    const Location &Innermost = P.innermost(Key.Stack);
-    const FunctionId Callee = Innermost.File.empty() ? Innermost.Function : 0;
+    const FunctionId Callee = plainCalleeOf(P, Key.Stack);
     const auto [Known, IsNew] =
         Entries.try_emplace({S.typeOf(Key), S.stackOf(Key)});
     Entry &E = Known->second;

@@ -10,6 +10,7 @@
 #include "html/PageData.h"
 
 #include "analysis/Mappings.h"
+#include "analysis/TypedShare.h"
 #include "export/FullTimeline.h"
 #include "export/Notes.h"
 #include "html/Digest.h"
@@ -26,6 +27,7 @@ namespace mprof {
 namespace {
 
 constexpr size_t MaxPoints = 1000;
+constexpr size_t TypeNameWidth = 80;
 constexpr size_t MaxSeries = 64;
 constexpr size_t MaxTimelines = 16;
 constexpr uint32_t ColorCount = 8; ///< As in page.css.
@@ -202,11 +204,17 @@ private:
     const std::string Name =
         Row.SummedTypes != 0
             ? '(' + formatCount(Row.SummedTypes) + " smaller types)"
-            : shown(readableName(T));
+            : shortenAroundOwnType(shown(readableName(T)), TypeNameWidth);
     Json.attribute("name", Name);
     Json.attribute("fullName", T.Name.empty() ? Name : shown(T.Name));
     Json.attribute("allocator", AllocatorIndex.lookup(Row.Allocator));
     Json.attribute("size", T.Size);
+    Json.attribute("kind", Row.SummedTypes == 0 && Row.Type == UnknownType
+                               ? "unknown"
+                           : isRawBytes(T) ? "raw"
+                                           : "named");
+    if (const auto Mean = meanSizeWithTail(T, Row.Figures, Metric::Peak))
+      Json.attribute("meanSize", *Mean);
     writeMetrics(Row.Figures);
     Json.attribute("peakObjects", Row.Figures.AtPeak.Objects);
     Json.list("layouts", std::array{Row.Type, T.Holds}, [&](TypeId Id) {

@@ -31,7 +31,8 @@ void PageJson::frame(const Profile &P, const Digest::Frame &Frame,
     Kind = FrameKind::Cut;
   }
   const size_t NameIndex = intern(Name.empty() ? "<no stack>" : Name);
-  tuple(Frame.Caller, NameIndex, intern(Where.File), Where.Line,
+  tuple(Frame.Caller, NameIndex,
+        intern(Where.File.empty() ? Where.Module : Where.File), Where.Line,
         static_cast<int>(Kind));
 }
 

@@ -43,6 +43,34 @@ bool isLibraryFrame(const Profile &P, const Location &Where) {
          isInStandardNamespace(P.Functions[Where.Function].LinkageName);
 }
 
+bool isInOtherLibrary(const Location &Where) {
+  static constexpr std::string_view Standard[] = {"libc.so", "libstdc++.so",
+                                                  "libc++.so", "libc++abi.so"};
+  return !Where.Module.empty() &&
+         std::ranges::none_of(Standard, [&](auto Name) {
+           return libraryNameOf(Where).starts_with(Name);
+         });
+}
+
+bool hasRebuiltFrame(const Profile &P, StackId Stack) {
+  while (Stack != EmptyStack && P.innermost(Stack).File.empty())
+    Stack = P.Stacks[Stack].Caller;
+  return Stack != EmptyStack;
+}
+
+bool hasRebuiltFrame(const Profile &P) {
+  return std::ranges::any_of(
+      P.Locations, [](const Location &Where) { return !Where.File.empty(); });
+}
+
+FunctionId plainCalleeOf(const Profile &P, StackId Stack) {
+  FunctionId Callee = 0;
+  for (; Stack != EmptyStack && P.innermost(Stack).File.empty();
+       Stack = P.Stacks[Stack].Caller)
+    Callee = P.innermost(Stack).Function;
+  return Callee;
+}
+
 std::vector<bool> findLibraryFrames(const Profile &P) {
   std::vector<bool> IsLibrary;
   IsLibrary.reserve(P.Locations.size());

@@ -14,6 +14,22 @@ namespace mprof {
 
 bool isLibraryFrame(const Profile &P, const Location &Where);
 
+/// `libc.so.6` for a frame in `/lib/libc.so.6`. Empty if it is not known.
+inline std::string_view libraryNameOf(const Location &Where) {
+  return Where.Module.substr(Where.Module.rfind('/') + 1);
+}
+
+/// Whether it is known to be in a module other than libc and the C++ library.
+bool isInOtherLibrary(const Location &Where);
+
+/// Whether the stack has a frame of rebuilt code.
+bool hasRebuiltFrame(const Profile &P, StackId Stack);
+bool hasRebuiltFrame(const Profile &P);
+
+/// The outermost of the frames that end the stack and were not rebuilt, as
+/// `parse` in `add_token < parse < main`. Zero if there are none.
+FunctionId plainCalleeOf(const Profile &P, StackId Stack);
+
 /// A profile's stacks, rewritten.
 struct StackTree {
   std::vector<StackNode> Nodes; ///< Shaped like Profile::Stacks.

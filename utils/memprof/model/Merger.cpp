@@ -2,6 +2,7 @@
 
 #include "model/Merger.h"
 
+#include "model/LibraryFrames.h"
 #include "model/Scans.h"
 #include "model/Translation.h"
 
@@ -11,7 +12,7 @@ namespace mprof {
 
 /// Whether it is certain that no rebuilt code allocated, as in a shell.
 static bool isOfTool(const Profile &P) {
-  return P.Stacks.size() == 1 && P.Run.SampleBytes == 1 && !P.Run.Blind &&
+  return !hasRebuiltFrame(P) && P.Run.SampleBytes == 1 && !P.Run.Blind &&
          !P.Run.Incomplete;
 }
 
@@ -80,7 +81,7 @@ Profile Merger::finish() {
         " (and " + std::to_string(Commands.size() - 1) +
         (Commands.size() > 2 ? " other commands)" : " other command)");
   // `run` does not scan the tools around a rebuilt program, so none is missed.
-  if (Sum.profile().Stacks.size() == 1)
+  if (!hasRebuiltFrame(Sum.profile()))
     for (const ScannedProcess &Tool : UnscannedTools)
       Sum.addProcess(Tool.Command, Tool.Pid, Tool.Finished);
   Profile P = Sum.finish();

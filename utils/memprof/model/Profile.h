@@ -16,6 +16,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,7 +36,10 @@ inline constexpr AllocatorId HeapAllocator = 0;
 
 struct Function {
   std::string_view LinkageName;
-  std::string_view Name; ///< Demangled, with its parameters.
+  /// Demangled, with its parameters and without inline namespaces.
+  std::string_view Name;
+  /// With them, as other tools spell it. Empty if it has none.
+  std::string_view LongName = {};
   /// The path of its executable or library, if a scan found just one.
   std::string_view Module = {};
 };
@@ -44,6 +48,8 @@ struct Location {
   FunctionId Function = 0;
   uint32_t Line = 0;
   std::string_view File; ///< Empty in code that was not rebuilt.
+  /// The path of such code's library or executable, if it called the allocator.
+  std::string_view Module = {};
 };
 
 /// A frame, and through `Caller` those outside it. A caller has a lower id.
@@ -211,6 +217,7 @@ struct Profile {
   std::vector<std::string> Warnings;
 
   std::vector<Function> Functions;
+  std::set<std::string_view> InlineNamespaces;
   std::vector<Location> Locations;
   std::vector<StackNode> Stacks;
   std::vector<Type> Types;

@@ -3,6 +3,7 @@
 #include "model/ProfileBuilder.h"
 
 #include "model/Demangler.h"
+#include "model/InlineNamespaces.h"
 #include "model/StackIndex.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -135,10 +136,23 @@ FunctionId ProfileBuilder::addFunction(std::string_view LinkageName) {
 }
 
 LocationId ProfileBuilder::addLocation(std::string_view LinkageName,
-                                       std::string_view File, uint32_t Line) {
-  const Location Where = {addFunction(LinkageName), Line, addString(File)};
-  return intern(Index->Locations, {Where.Function, Where.File.data(), Line},
-                Result.Locations, Where);
+                                       std::string_view File, uint32_t Line,
+                                       std::string_view Module) {
+  const Location Where = {addFunction(LinkageName), Line, addString(File),
+                          addString(Module)};
+  const auto InternBy = [&](std::string_view Text) {
+    return intern(Index->Locations, {Where.Function, Text.data(), Line},
+                  Result.Locations, Where);
+  };
+  const LocationId Id = InternBy(Where.File);
+  if (Module.empty() || !File.empty())
+    return Id;
+  // A function is one frame, whether it called the allocator or another. Only
+  // one of the same name in a second module is kept apart.
+  std::string_view &Known = Result.Locations[Id].Module;
+  if (Known.empty())
+    Known = Where.Module;
+  return Known == Module ? Id : InternBy(Where.Module);
 }
 
 void ProfileBuilder::addDefinition(std::string_view LinkageName,
@@ -152,6 +166,11 @@ void ProfileBuilder::addDefinition(std::string_view LinkageName,
     Known = Module;
   else if (Known.data() != Module.data())
     Known = {};
+}
+
+void ProfileBuilder::addInlineNamespace(std::string_view Name) {
+  if (!Name.empty())
+    Result.InlineNamespaces.insert(addString(Name));
 }
 
 StackId ProfileBuilder::addStack(StackId Caller, LocationId Location) {
@@ -303,6 +322,11 @@ void ProfileBuilder::reserveRecords(size_t Count) {
 }
 
 Profile ProfileBuilder::finish() {
+  for (Function &F : Result.Functions)
+    if (const std::string Short =
+            withoutInlineNamespaces(F.Name, Result.InlineNamespaces);
+        Short.size() != F.Name.size())
+      F.LongName = std::exchange(F.Name, addString(Short));
   Index.reset();
   if (Result.Scans.empty())
     Result.ScannedProcesses.clear();

@@ -30,9 +30,10 @@ public:
   /// of its bytes, however long it is.
   std::string_view addString(std::string_view Text);
   LocationId addLocation(std::string_view LinkageName, std::string_view File,
-                         uint32_t Line);
+                         uint32_t Line, std::string_view Module = {});
   /// A function that is given two modules has none.
   void addDefinition(std::string_view LinkageName, std::string_view Module);
+  void addInlineNamespace(std::string_view Name);
   StackId addStack(StackId Caller, LocationId Location);
   /// Drops a layout that does not fit in the type.
   TypeId addType(Type T);

@@ -19,11 +19,14 @@ Translation::Translation(const Profile &P, ProfileBuilder &Sum)
   std::vector<LocationId> Locations;
   Locations.reserve(P.Locations.size());
   for (const Location &L : P.Locations)
-    Locations.push_back(Sum.addLocation(
-        Own(P.Functions[L.Function].LinkageName), Own(L.File), L.Line));
+    Locations.push_back(
+        Sum.addLocation(Own(P.Functions[L.Function].LinkageName), Own(L.File),
+                        L.Line, Own(L.Module)));
 
   for (const Function &F : P.Functions)
     Sum.addDefinition(Own(F.LinkageName), Own(F.Module));
+  for (const std::string_view Name : P.InlineNamespaces)
+    Sum.addInlineNamespace(Name);
 
   for (StackId Id = 1; Id < P.Stacks.size(); ++Id)
     Stacks[Id] = Sum.addStack(Stacks[P.Stacks[Id].Caller],

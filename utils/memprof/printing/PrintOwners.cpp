@@ -141,10 +141,15 @@ private:
   /// What the first type's arguments name says more than the other types do.
   std::string fitTypes(const Branch &B, size_t Width) const {
     std::string Text = llvm::join(mainTypes(B, Detail::Whole), ", ");
-    for (const Detail Kept : {Detail::NoScopes, Detail::NoArguments})
+    const auto TryWith = [&](Detail Kept) {
       for (std::vector<std::string> Names = mainTypes(B, Kept);
            displayWidth(Text) > Width && !Names.empty(); Names.pop_back())
         Text = llvm::join(Names, ", ");
+    };
+    TryWith(Detail::NoScopes);
+    if (displayWidth(Text) > Width)
+      Text = shortenAroundOwnType(mainTypes(B, Detail::Whole).front(), Width);
+    TryWith(Detail::NoArguments);
     constexpr size_t LeastLegible = 10;
     return Width >= std::min(displayWidth(Text), LeastLegible)
                ? elide(Text, Width)

@@ -1,5 +1,6 @@
 //===- PrintRanking.cpp - A ranking as a table, stacks or JSON ------------===//
 
+#include "analysis/TypedShare.h"
 #include "export/JsonParts.h"
 #include "printing/Printer.h"
 #include "text/Units.h"
@@ -80,6 +81,8 @@ std::vector<Column> keyColumns(Dimension By) {
         {"FUNCTION", Column::Name}, {"LINE", Column::Name, Style::Dim}, Types};
   case Dimension::Function:
     return {{"FUNCTION", Column::Name}};
+  case Dimension::Library:
+    return {{"LIBRARY", Column::Name}, Types};
   case Dimension::Size:
     return {{"BLOCK SIZE"}, Types};
   case Dimension::Label:
@@ -111,6 +114,9 @@ void writeKey(JsonWriter &Json, const Selection &S, Dimension By,
     return writeLocation(Json, P, Key);
   case Dimension::Function:
     return Json.text("function", P.Functions[Key].Name);
+  case Dimension::Library:
+    Json.text("library", P.Locations[Key].Module);
+    return Json.boolean("rebuilt", !P.Locations[Key].File.empty());
   case Dimension::Size:
     return writeSizeClass(Json, Key);
   case Dimension::Label:
@@ -145,13 +151,16 @@ std::string Printer::typeNames(const Group &G) const {
   else if (G.Types.size() > 2)
     Names += " and " + formatCount(G.Types.size() - 1, "more type");
   else if (isUntyped(G) && G.Callee)
-    Names += " from " + functionName(*G.Callee);
+    Names += " from " + functionName(G.Callee);
   return G.IsLibraryPool ? Names + " (a library's own)" : Names;
 }
 
-std::vector<std::string> Printer::describe(const Group &G, Dimension By) const {
-  switch (By) {
+std::vector<std::string> Printer::describe(const Group &G,
+                                           const Ranking &In) const {
+  switch (In.By) {
   case Dimension::Type: {
+    if (const auto Mean = meanSizeWithTail(P.Types[G.Key], G.Sum, In.Order))
+      return {'~' + formatBytes(*Mean), typeName(G.Key)};
     const uint64_t Size = P.Types[G.Key].Size;
     return {Size == 0 ? "-" : formatBytes(Size), typeName(G.Key)};
   }
@@ -159,13 +168,15 @@ std::vector<std::string> Printer::describe(const Group &G, Dimension By) const {
     const FunctionId Caller = P.Locations[G.Key].Function;
     if (!isUntyped(G))
       return {functionName(Caller), place(G.Key), typeNames(G)};
-    const bool HasCallee = G.Callee && G.Callee != Caller;
+    const bool HasCallee = G.Callee && !P.Locations[G.Key].File.empty();
     return {functionName(Caller) +
-                (HasCallee ? " -> " + functionName(*G.Callee) : ""),
+                (HasCallee ? " -> " + functionName(G.Callee) : ""),
             place(G.Key)};
   }
   case Dimension::Function:
     return {functionName(G.Key)};
+  case Dimension::Library:
+    return {libraryName(G.Key), typeNames(G)};
   case Dimension::Size:
     return {describeSizes(G.Key), typeNames(G)};
   case Dimension::Label:
@@ -188,8 +199,14 @@ void Printer::printTable(const Ranking &R, const Counts &Whole) {
   for (Column &C : keyColumns(R.By))
     T.Columns.push_back(std::move(C));
 
-  if (R.By == Dimension::Site && std::ranges::all_of(R.Top, isUntyped))
-    T.Columns.pop_back();
+  if (R.By == Dimension::Site) {
+    if (std::ranges::all_of(R.Top, [this](const Group &G) {
+          return P.Locations[G.Key].File.empty();
+        }))
+      T.Columns.end()[-2] = {"LIBRARY", Column::Name, Style::Dim};
+    if (std::ranges::all_of(R.Top, isUntyped))
+      T.Columns.pop_back();
+  }
 
   const auto AddRow = [&](const Counts &Sum,
                           const std::vector<std::string> &Key) {
@@ -201,7 +218,7 @@ void Printer::printTable(const Ranking &R, const Counts &Whole) {
     Cells.insert(Cells.end(), Key.begin(), Key.end());
   };
   for (const Group &G : R.Top)
-    AddRow(G.Sum, describe(G, R.By));
+    AddRow(G.Sum, describe(G, R));
   if (R.RestCount != 0) {
     std::vector<std::string> Key = {describeRest(R)};
     if (keyColumns(R.By).front().Is != Column::Name)

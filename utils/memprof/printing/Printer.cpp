@@ -80,8 +80,17 @@ std::string Printer::functionName(FunctionId Id) const {
   return Options.FullNames ? std::string(Name) : shortFunctionName(Name);
 }
 
+std::string Printer::libraryName(LocationId Id) const {
+  const Location &Where = P.Locations[Id];
+  if (Where.Module.empty())
+    return Where.File.empty() ? "(unknown)" : "(rebuilt code)";
+  return std::string(Options.FullNames ? Where.Module : libraryNameOf(Where));
+}
+
 std::string Printer::place(LocationId Id) const {
   const Location &Where = P.Locations[Id];
+  if (!Where.Module.empty())
+    return libraryName(Id);
   const std::string_view File = ShortFiles.at(Where.File.data());
   if (File.empty() || Where.Line == 0)
     return std::string(File);

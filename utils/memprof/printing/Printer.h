@@ -30,6 +30,7 @@ public:
   std::string typeName(TypeId Id) const;
   std::string functionName(FunctionId Id) const;
   /// `file:line`. An absolute path loses the folders that it does not need.
+  /// Code that was not rebuilt has its library's name, if that is known.
   std::string place(LocationId Id) const;
 
   /// The command and how far it got, and then the caveats. An answer that
@@ -47,8 +48,9 @@ public:
 private:
   void printCommand();
   void printCaveats(const std::vector<Caveat> &All, const std::string &Prefix);
+  std::string libraryName(LocationId Id) const;
   std::string typeNames(const Group &G) const;
-  std::vector<std::string> describe(const Group &G, Dimension By) const;
+  std::vector<std::string> describe(const Group &G, const Ranking &In) const;
   void printTable(const Ranking &R, const Counts &Whole);
   void printStacks(const Ranking &R, const Counts &Whole);
 

@@ -2,11 +2,14 @@
 
 #include "text/Names.h"
 
+#include "text/Text.h"
+
 #include "memprof/typed_report.h"
 
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <optional>
 
 namespace mprof {
 namespace {
@@ -105,6 +108,49 @@ void skipQualifiers(std::string_view &Text) {
     consume(Text, Qualifier);
 }
 
+/// Whether a name that starts with this word is the language's or a library's.
+bool isForeignWord(std::string_view Word) {
+  static constexpr std::string_view Words[] = {
+      "absl",     "boost",   "folly",    "google",  "llvm",     "std",
+      "tbb",      "bool",    "char",     "char8_t", "char16_t", "char32_t",
+      "const",    "double",  "false",    "float",   "int",      "long",
+      "nullptr",  "short",   "signed",   "true",    "unsigned", "void",
+      "volatile", "wchar_t", "QtPrivate"};
+  const auto Is = [&](size_t At, int (*Kind)(int)) {
+    return At < Word.size() && Kind(static_cast<unsigned char>(Word[At]));
+  };
+  const bool IsQts = Word.starts_with('Q') && Is(1, std::isupper);
+  return IsQts || Is(0, std::isdigit) || Word.starts_with("__") ||
+         std::ranges::count(Words, Word) != 0;
+}
+
+/// A template argument that is the user's, and the outermost list around it.
+struct OwnType {
+  std::string_view Head, Name, Tail;
+};
+
+/// The first one, by the last part of its name.
+std::optional<OwnType> findOwnType(std::string_view Text) {
+  const size_t Open = Text.find('<');
+  if (Open == 0 || Open == std::string_view::npos ||
+      !isWordCharacter(Text[Open - 1]))
+    return std::nullopt;
+  std::string_view Tail = Text.substr(Open);
+  if (!skipBrackets(Tail))
+    return std::nullopt;
+  std::string_view Rest = Text.substr(Open, Text.size() - Tail.size() - Open);
+  for (bool IsMember = false; !Rest.empty();) {
+    std::string_view Word = takeToken(Rest);
+    if (!IsMember && isWordCharacter(Word[0]) && !isForeignWord(Word)) {
+      while (consume(Rest, "::") && !Rest.empty())
+        Word = takeToken(Rest);
+      return OwnType{Text.substr(0, Open), Word, Tail};
+    }
+    IsMember = Word == ":";
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::string readableName(std::string_view CanonicalName) {
@@ -178,6 +224,34 @@ std::string withoutScopes(std::string Name, size_t Kept) {
       Name.erase(End, At + 2 - End);
   }
   return Name;
+}
+
+std::string shortenAroundOwnType(std::string_view Name, size_t Width) {
+  const std::optional<OwnType> Own =
+      displayWidth(Name) > Width ? findOwnType(Name) : std::nullopt;
+  if (!Own ||
+      elide(Name, Width).find(Own->Name, Own->Head.size()) != std::string::npos)
+    return std::string(Name);
+  // Dropping each scope moves the rest.
+  constexpr size_t MaxLength = 4096;
+  if (Name.size() <= MaxLength)
+    if (std::string Bare = withoutScopes(std::string(Name), 0);
+        displayWidth(Bare) <= Width)
+      return Bare;
+  const std::string End =
+      "<..." + std::string(Own->Name) + "...>" + std::string(Own->Tail);
+  std::string Head(Own->Head);
+  const size_t Room = Width - std::min(Width, displayWidth(End));
+  constexpr size_t LeastLegibleHead = 5;
+  if (Room < std::min(Head.size(), LeastLegibleHead))
+    return std::string(Name);
+  if (displayWidth(Head) > Room && Head.size() <= MaxLength)
+    Head = withoutScopes(Head, 0);
+  return elide(Head, Room) + End;
+}
+
+std::string fitName(std::string_view Name, size_t Width) {
+  return elide(shortenAroundOwnType(Name, Width), Width);
 }
 
 std::vector<std::string_view>

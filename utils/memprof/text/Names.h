@@ -29,6 +29,14 @@ std::string withoutArguments(std::string_view Name);
 /// `Box::items` for `a::b::Box::items`, if one scope is `Kept`.
 std::string withoutScopes(std::string Name, size_t Kept);
 
+/// Where cutting `printable` text to `Width` would lose a template argument
+/// that is the user's own type, drops scopes and then the other arguments:
+/// `flat_hash_map<...Trade...> slot`. The result may still be too wide.
+std::string shortenAroundOwnType(std::string_view Name, size_t Width);
+
+/// That, and then `elide`.
+std::string fitName(std::string_view Name, size_t Width);
+
 /// For each path, its shortest end that no other of them has: `util.c`, or
 /// `net/util.c` where there is a `db/util.c` too. The paths are distinct.
 std::vector<std::string_view>

@@ -2,6 +2,7 @@
 
 #include "text/Terminal.h"
 
+#include "text/Names.h"
 #include "text/Text.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -113,7 +114,7 @@ void Terminal::heading(std::string_view Text) {
 
 void Terminal::line(std::string_view Text, Style Look, size_t Indent) {
   Out.indent(Indent);
-  write(elide(printable(Text), Width - Indent), Look);
+  write(fitName(printable(Text), Width - Indent), Look);
   endLine();
 }
 
@@ -156,7 +157,7 @@ void Terminal::pair(std::string_view Left, Style LeftLook,
   Out.indent(Indent);
   write(First, LeftLook);
   Out.indent(Gap);
-  write(elide(Second, Width - Used), RightLook);
+  write(fitName(Second, Width - Used), RightLook);
   endLine();
 }
 
@@ -225,7 +226,7 @@ void Terminal::table(Table T) {
     for (size_t At = 0; At < Widths.size(); ++At) {
       if (Widths[At] == 0)
         continue;
-      const std::string Cell = elide(R.Cells[At], Widths[At]);
+      const std::string Cell = fitName(R.Cells[At], Widths[At]);
       const size_t Slack = Widths[At] - displayWidth(Cell);
       const size_t Before = T.Columns[At].Is == Column::Name ? 0 : Slack;
       Spaces += Before;

@@ -35,13 +35,19 @@ function setUpSummary() {
 
     const types = state.type ? [state.type] : typesOfAllocator();
     const tiles = METRICS.map(({ key, label, format }) => {
-      const total = types.reduce((sum, type) => sum + type[key], 0);
+      const sumOf = (some) => some.reduce((sum, type) => sum + type[key], 0);
+      const total = sumOf(types);
+      const shares = ["named", "raw"].map((kind) => {
+        return `${formatShare(sumOf(types.filter((type) => type.kind === kind)), total)} ${kind}`;
+      });
+      const title = "The shares that have a named type, and that are raw bytes such as char";
       const text = markOf(chosenAllocator(), key) + format(total);
       return html(
         "div",
         { class: "card" },
         html("dt", { class: "caption" }, label),
         html("dd", { title: formatCount(total) }, text),
+        ...(total && !state.type ? [html("small", { class: "typed", title }, shares.join(", "))] : []),
       );
     });
     byId("totals").replaceChildren(...tiles);

@@ -24,7 +24,8 @@ function setUpTypes() {
 
   function compare(a, b) {
     const { key, descending } = order;
-    const difference = key === "name" ? a.name.localeCompare(b.name) : a[key] - b[key];
+    const valueOf = (type) => (key === "size" && type.meanSize) || type[key];
+    const difference = key === "name" ? a.name.localeCompare(b.name) : valueOf(a) - valueOf(b);
     return (descending ? -difference : difference) || a.id - b.id;
   }
 
@@ -46,6 +47,10 @@ function setUpTypes() {
   function row(type) {
     const cells = columns.map((column) => {
       if (!column.format) return html("td", {}, typeButton(type));
+      if (column.key === "size" && type.meanSize) {
+        const title = `The mean, with what follows the type's ${formatBytes(type.size)}`;
+        return html("td", { class: classOf(column), title }, `~${formatCount(type.meanSize)}`);
+      }
       const value = type[column.key];
       const options = { class: classOf(column), title: formatCount(value) };
       return html("td", options, column.format(value));
