@@ -192,6 +192,10 @@ constexpr auto BoostContainers = [] {
     {"boost::scoped_ptr|boost::scoped_array|boost::intrusive_ptr",
      {{{Owner, "px"}}}},
     {"boost::shared_ptr", {{{Owner, "px"}, {Counter, "pi_"}}}},
+    {"sp_counted_impl_p|sp_counted_impl_pd|sp_counted_impl_pda",
+     {{{Links, "px_|ptr"}, {Value, "del|d_"}}}},
+    {"sp_ms_deleter|sp_as_deleter",
+     {{{.Role = Storage, .Path = "storage_", .When = "initialized_"}}}},
     {"boost::weak_ptr|vec_iterator|deque_iterator|iterator_from_iiterator",
      {{{Links}}}},
   });
@@ -241,6 +245,11 @@ constexpr auto QtContainers = [] {
     {"QMapNode", {{{Links, "p"}, {Node, "left"}, {Node, "right"},
                    {Value, "key"}, {Value, "value"}}},
      {"QMap", "node", "QMap", "0", "1"}},
+
+    {"QLinkedList", {{{Owner, "d"}}}},
+    {"QLinkedListData", {{{Node, "n"}, {Links, "p"}}}},
+    {"QLinkedListNode", {{{RingNode, "n"}, {Links, "p"}, {Value, "t"}}},
+     {"QLinkedList", "node"}},
 
     {"QScopedPointer", {{{Owner, "d"}}}},
     {"QSharedPointer", {{{Owner, "value"}, {Counter, "d"}}}},

@@ -3,16 +3,18 @@
 // RUN: %cxx -std=c++17 -w %s -o prog
 // RUN: %memprof run --report /dev/null -- ./prog
 // RUN: %expect %s profiles
-// RUN: %memprof report profiles --width 200 | FileCheck %s
+// RUN: %memprof report profiles --width 200 -n 30 | FileCheck %s
 
 #include "Inputs/items.h"
 
 #include <boost/circular_buffer.hpp>
 #include <boost/container/deque.hpp>
+#include <boost/container/flat_map.hpp>
 #include <boost/container/list.hpp>
 #include <boost/container/map.hpp>
 #include <boost/container/small_vector.hpp>
 #include <boost/container/stable_vector.hpp>
+#include <boost/make_shared.hpp>
 #include <boost/multi_index/hashed_index.hpp>
 #include <boost/multi_index/member.hpp>
 #include <boost/multi_index/ordered_index.hpp>
@@ -51,13 +53,18 @@ struct All {
   mi::multi_index_container<
       Item, mi::indexed_by<mi::ordered_unique<ById>, mi::hashed_unique<ById>>>
       book;
+  // CHECK-DAG: boost::container::flat_map<long, Item> entry
+  // HELD: scan=s type=Leaf path=all>All::flat>Item::leaf calls=50
+  bc::flat_map<long, Item> flat;
+  // HELD: scan=s type=Leaf path=all>All::made>Item::leaf calls=1
+  boost::shared_ptr<Item> made = boost::make_shared<Item>();
   // HELD: scan=s type=Target path=all>All::popped>Plain::target calls=2
   bc::vector<Plain> popped;
 } all;
 
 int main() {
   for (long key = 0; key < 50; ++key) {
-    all.map[key].id = all.hash[key].id = key;
+    all.map[key].id = all.flat[key].id = all.hash[key].id = key;
     Item item;
     item.id = key;
     all.book.insert(std::move(item));

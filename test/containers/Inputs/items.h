@@ -27,7 +27,7 @@ struct Item {
 // When a container drops one, its pointer stays behind. That keeps the block
 // alive, but is no member any more.
 struct Target {
-  long value;
+  long values[40]; // So that it takes the place of no Leaf that was freed.
 };
 struct Plain {
   long id = 0;

@@ -3,6 +3,7 @@
 #include "items.h"
 
 #include <QHash>
+#include <QLinkedList>
 #include <QList>
 #include <QMap>
 #include <QString>
@@ -22,6 +23,8 @@ struct All {
   // HELD: scan=s "type=QList<Item> array" path=all>All::list calls=1
   // HELD: scan=s type=Leaf path=all>All::list>Item::leaf shared=no calls=50
   QList<Item> list;
+  // HELD: scan=s type=Leaf path=all>All::linked>Item::leaf shared=no calls=3
+  QLinkedList<Item> linked = {{}, {}, {}};
   // CHECK-DAG: QHash<long, Item> node
   // HELD: scan=s "type=QHash<long, Item> buckets" path=all>All::hash calls=1
   // HELD: scan=s path=all>All::hash shared=no calls=52
