@@ -9,7 +9,7 @@ const totals = (page) => page.texts("#totals dd");
 
 async function showsTheWholeHeap(page) {
   same(await totals(page), ["7.13 KiB", "1.72 KiB", "7.28 KiB", "112", "11"]);
-  assert.match(await page.text("#totals .typed"), /^\d+\.\d% named, \d+\.\d% raw$/);
+  same((await page.texts("#totals .typed")).slice(0, 2), ["43.9% named, 0.0% raw", "100.0% named, 0.0% raw"]);
   same(await page.texts("#messages li, #scan"), []);
   same(await page.texts("#legend button"), ["Order", "Order*"]);
   assert.match(await page.text("#timeline-detail"), /^7\.13 KiB at .*peak.*Order 2\.34 KiB/);
