@@ -31,7 +31,10 @@ void printSection(Text &Out, const rt::Arena *Arena) {
     if (B->Key.Arena != Arena)
       continue;
     Estimated |= B->Key.SampleBytes > 1;
-    if (!addRow(ByType.insert(B->Key.Type), *B))
+    const Type *Shown = B->Key.Type;
+    while (Shown && Shown->Namesake)
+      Shown = Shown->Namesake;
+    if (!addRow(ByType.insert(Shown), *B))
       break;
   }
 

@@ -2,6 +2,8 @@
 
 #include "types/TypeImport.h"
 
+#include <algorithm>
+
 namespace mprof::rt {
 namespace {
 
@@ -23,21 +25,35 @@ std::span<const Field> importFields(const abi::Type &Descriptor) {
   return {Copies, Count};
 }
 
+/// Where either lacks its fields, nothing tells the two apart.
+bool mayBeSame(const Type &Known, const abi::Type &Descriptor) {
+  const std::span Described(Descriptor.fields(), Descriptor.FieldCount);
+  return Known.Fields.empty() || Described.empty() ||
+         std::ranges::equal(Known.Fields, Described,
+                            [](const Field &A, const auto &B) {
+                              return A.OffsetBits == B.OffsetBits &&
+                                     A.Name == importText(B.Name);
+                            });
+}
+
 } // namespace
 
 const Type *importType(const abi::Type *Descriptor) {
   if (!Descriptor)
     return nullptr;
-  const Type Key = {
-      {.Name = importText(Descriptor->Name), .Size = Descriptor->Size}};
+  Type Key = {{.Name = importText(Descriptor->Name), .Size = Descriptor->Size}};
   if (!Key.Name)
     return nullptr;
-  if (const Type *Known = KnownTypes.find(Key))
-    return Known;
+  while (const Type *Known = KnownTypes.find(Key)) {
+    if (mayBeSame(*Known, *Descriptor))
+      return Known;
+    Key.Namesake = Known;
+  }
   Type Copy = convertType<Type>(*Descriptor, importText, [](const auto &Held) {
     return importType(Held.get());
   });
   Copy.Fields = importFields(*Descriptor);
+  Copy.Namesake = Key.Namesake;
   return KnownTypes.intern(Copy);
 }
 

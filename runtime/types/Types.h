@@ -22,11 +22,15 @@ struct Type;
 using TypeFacts = BasicType<const Name *, const Type *, std::span<const Field>>;
 
 struct Type : TypeFacts {
+  /// An earlier type of this name and size that has other fields, as two C
+  /// files' `struct node` may.
+  const Type *Namesake = nullptr;
   mutable Published InFile = {};
 
-  uint64_t hash() const { return hashOf(Name, Size); }
+  uint64_t hash() const { return hashOf(Name, Size, Namesake); }
   bool operator==(const Type &Other) const {
-    return Name == Other.Name && Size == Other.Size;
+    return Name == Other.Name && Size == Other.Size &&
+           Namesake == Other.Namesake;
   }
 };
 

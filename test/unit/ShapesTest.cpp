@@ -80,10 +80,7 @@ TEST_F(ShapeRecords, GiveNamesakesNoShape) {
     Table.add(Texts.emplace_back(
         shapes::encode(shapes::BlockRecord{shapes::keyOfType(Name, 8), Of})));
   EXPECT_EQ(Table.ofBlock("twice", 8), find(2));
-  EXPECT_FALSE(Table.hasNamesake("twice", 8));
   EXPECT_EQ(Table.ofBlock("node", 8), nullptr);
-  EXPECT_TRUE(Table.hasNamesake("node", 8));
-  EXPECT_FALSE(Table.hasNamesake("node", 16));
 }
 
 TEST_F(ShapeRecords, GiveAPieceOfAVariableItsSteps) {

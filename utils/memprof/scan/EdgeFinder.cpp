@@ -26,8 +26,7 @@ public:
   EdgeFinder(const Capture &From, const ShapeCatalog &Catalog, Progress &Shown)
       : From(From), Blocks(From.Blocks), Shown(Shown), Image(*From.Memory),
         Index(Blocks), Views(From, Catalog, Image),
-        Pointers(From.Snapshot, Catalog, Graph.AllRoutes),
-        Notes(Blocks.size()) {
+        Pointers(From.Snapshot, Graph.AllRoutes), Notes(Blocks.size()) {
     Graph.BlockCount = Blocks.size();
     Graph.UnusedBytes.resize(Blocks.size());
   }

@@ -95,10 +95,9 @@ RouteId Slots::routeToWord(TypeId In, uint64_t Offset) {
   const auto [Found, IsNew] = WordRoutes.try_emplace({In, Member});
   if (IsNew) {
     const std::string Name(Named.Name);
-    Found->second =
-        AllRoutes.extend(NoSteps, Member && !Catalog.hasNamesake(Named)
-                                      ? Name + "::" + std::string(Member->Name)
-                                      : '[' + Name + ']');
+    Found->second = AllRoutes.extend(
+        NoSteps,
+        Member ? Name + "::" + std::string(Member->Name) : '[' + Name + ']');
   }
   return Found->second;
 }

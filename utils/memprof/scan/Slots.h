@@ -5,7 +5,7 @@
 
 #include "model/Profile.h"
 #include "scan/HeapGraph.h"
-#include "shapes/ShapeCatalog.h"
+#include "shapes/Shape.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -30,8 +30,7 @@ struct Slot {
 
 class Slots {
 public:
-  Slots(const Profile &P, const ShapeCatalog &Catalog, Routes &AllRoutes)
-      : P(P), Catalog(Catalog), AllRoutes(AllRoutes) {}
+  Slots(const Profile &P, Routes &AllRoutes) : P(P), AllRoutes(AllRoutes) {}
 
   /// The pointers that may start there. Valid until the next call.
   std::span<const Slot> at(const Shape &In, uint64_t Offset);
@@ -49,7 +48,6 @@ private:
                SlotList &Into);
 
   const Profile &P;
-  const ShapeCatalog &Catalog;
   Routes &AllRoutes;
   llvm::DenseMap<std::pair<const Shape *, uint64_t>, SlotList> Known;
   SlotList Latest;

@@ -118,10 +118,6 @@ const Shape *ShapeCatalog::shapeOf(const Type &OfBlock) const {
   return Read->Shapes.ofBlock(OfBlock.Name, OfBlock.Size);
 }
 
-bool ShapeCatalog::hasNamesake(const Type &OfBlock) const {
-  return Read->Shapes.hasNamesake(OfBlock.Name, OfBlock.Size);
-}
-
 const ModuleVariables &ShapeCatalog::variablesOf(uint32_t Module) const {
   return Read->Variables.at(Module);
 }

@@ -29,9 +29,6 @@ public:
 
   /// Null if the type holds no pointer, or no module describes it.
   const Shape *shapeOf(const Type &OfBlock) const;
-  /// Whether another type has its name and size, so its fields may be that
-  /// one's.
-  bool hasNamesake(const Type &OfBlock) const;
   const ModuleVariables &variablesOf(uint32_t Module) const;
   /// What could not be read, and so has no names.
   const std::vector<std::string> &warnings() const;

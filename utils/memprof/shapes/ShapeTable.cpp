@@ -63,11 +63,6 @@ const Shape *ShapeTable::ofBlock(std::string_view TypeName, uint64_t Size) {
   return Of && (Of->Size == Size || Size == 0) ? Of : nullptr;
 }
 
-bool ShapeTable::hasNamesake(std::string_view TypeName, uint64_t Size) const {
-  const auto Found = Blocks.find(shapes::keyOfType(TypeName, Size));
-  return Found != Blocks.end() && Found->second == shapes::UnknownShape;
-}
-
 const Shape *ShapeTable::ofVariable(const shapes::VariableRecord &Described) {
   const Shape *Whole = find(Described.Of);
   if (!Whole)

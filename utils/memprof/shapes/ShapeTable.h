@@ -23,7 +23,6 @@ public:
 
   /// Null if it has no pointer, is unknown, or has a namesake of another shape.
   const Shape *ofBlock(std::string_view TypeName, uint64_t Size);
-  bool hasNamesake(std::string_view TypeName, uint64_t Size) const;
   const Shape *ofVariable(const shapes::VariableRecord &Described);
 
 private:
