@@ -209,7 +209,9 @@ def measure_pauses(bench: Bench) -> None:
 
 def measure_scans(bench: Bench) -> None:
     profiled = str(bench.compile("memprof", ["sessions.cpp"])[0])
-    sanitized = str(bench.compile("plain", ["sessions.cpp"], "-fsanitize=leak")[0])
+    # `env` would take a name with `=` in it for a variable.
+    checker = bench.compile("plain", ["sessions.cpp"], "-fsanitize=leak")[0]
+    sanitized = str(checker.replace(checker.with_name("sessions-leak")))
     tool = str(bench.tools / "memprof")
     print_heading("A scan of sessions.cpp, beside LeakSanitizer's check",
                   "Blocks", "Resident heap", "LeakSanitizer", "Pause", "Whole scan", "The tool's memory", "Profile")
